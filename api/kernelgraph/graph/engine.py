@@ -31,6 +31,7 @@ from kernelgraph.graph.execution.metering import (
     encode,
 )
 from kernelgraph.graph.execution.plans import PlanRun
+from kernelgraph.graph.execution.replay import Replay
 from kernelgraph.graph.mutations import unstorable_text
 from kernelgraph.graph.pooling import LookupPool, sharing_statements
 from kernelgraph.graph.schema import build_schema
@@ -169,7 +170,7 @@ class Engine:
     ) -> Variant:
         cost = check_cost(self.schema, document.tree, node, self._limits, variables.coerced)
         plan = None
-        if self._compile_plans and node.operation is not OperationType.MUTATION:
+        if self._compile_plans:
             try:
                 plan = compile_plan(self.schema, document.tree, node, variables)
             except (NotCompilable, GraphQLError):
@@ -243,6 +244,8 @@ class Engine:
             if self._compile_plans and not operation.is_mutation:
                 self.fallbacks.record(FallbackReason.NOT_COMPILED)
             return outcome
+        if plan.mutate is not None:
+            return await self._run_mutation(operation, plan, context)
         try:
             return await PlanRun(plan, context, operation.variables, context.meter).result(), []
         except NotSmall:
@@ -262,7 +265,30 @@ class Engine:
             self.fallbacks.record(FallbackReason.ERROR if errors else FallbackReason.MISMATCH, error)
             return data, errors
 
-    async def _run_stock(self, operation: Operation, context: Context) -> tuple[Any, list[dict[str, Any]]]:
+    async def _run_mutation(
+        self, operation: Operation, plan: Plan, context: Context
+    ) -> tuple[Any, list[dict[str, Any]]]:
+        assert plan.mutate is not None
+        try:
+            payload = await plan.mutate(context, operation.variables)
+        except Exception as error:
+            return await self._run_stock(operation, context, Replay(error=error))
+        try:
+            return await PlanRun(plan, context, operation.variables, context.meter).result(payload), []
+        except ResponseTooLarge as error:
+            self.fallbacks.record(FallbackReason.ERROR, error)
+            raise
+        except Exception as error:
+            # Even if the database is gone, the answer has to show that the mutation went through.
+            context.meter.restart()
+            data, errors = await self._run_stock(operation, context, Replay(payload))
+            explained = errors or isinstance(error, DatabaseUnavailable)
+            self.fallbacks.record(FallbackReason.ERROR if explained else FallbackReason.MISMATCH, error)
+            return data, errors
+
+    async def _run_stock(
+        self, operation: Operation, context: Context, replay: Replay | None = None
+    ) -> tuple[Any, list[dict[str, Any]]]:
         # graphql-core cancels the siblings of a field that fails.
         context.shield_batches = True
         outcome = execute(
@@ -272,6 +298,7 @@ class Engine:
             context_value=context,
             variable_values=operation.inputs,
             operation_name=operation.node.name.value if operation.node.name else None,
+            middleware=None if replay is None else [replay],
             executor_class=MeteredExecutor,
         )
         result: Any = await outcome if isawaitable(outcome) else outcome

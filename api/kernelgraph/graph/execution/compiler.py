@@ -2,12 +2,14 @@
 
 A plan handles only the case in which nothing goes wrong. Any error, and any null in a non-null field,
 raises out of it, and the stock executor then runs the query to report each error with its path.
+A mutation's resolver runs once, before its plan, which only completes the payload.
 
 The generated source is made of this file's templates, counters and the schema's Python names. All that
 comes from the client, response keys included, reaches it as a value in its namespace.
 """
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeAlias
 
 from graphql import (
@@ -33,6 +35,8 @@ from kernelgraph.graph.execution.internals import FieldCollector, FieldGroup, Re
 from kernelgraph.graph.execution.metering import object_cost
 
 ArgumentReader: TypeAlias = Callable[[VariableValues], dict[str, Any]]
+# Takes the request's context and variables, and gives the payload.
+Mutate: TypeAlias = Callable[[Any, VariableValues], Awaitable[object]]
 
 # Tests for a value that needs no serialising. NaN and infinity fail the one for Float.
 _ALREADY_SERIALISED = {
@@ -68,12 +72,13 @@ _AWAIT = """\
 
 
 class NotCompilable(Exception):
-    """The query uses what only the stock executor supports: introspection, a union or a field extension."""
+    """Only the stock executor supports introspection, unions, field extensions and several mutations."""
 
 
 class Plan(NamedTuple):
     root: Callable[[object, Any], dict[str, Any]]
     arguments: list[ArgumentReader]
+    mutate: Mutate | None = None
 
 
 def compile_plan(
@@ -88,9 +93,11 @@ def compile_plan(
     compiler = _Compiler(schema, FieldCollector(schema, document, operation, variables), meter_text)
     root_type = schema.get_root_type(operation.operation)
     assert root_type is not None
-    root = compiler.selection(root_type, compiler.collector.root_fields(root_type))
+    fields = compiler.collector.root_fields(root_type)
+    mutate = _mutation_caller(schema, root_type, fields) if root_type is schema.mutation_type else None
+    root = compiler.selection(root_type, fields)
     exec("\n".join(compiler.functions), compiler.namespace)
-    return Plan(compiler.namespace[root], compiler.arguments)
+    return Plan(compiler.namespace[root], compiler.arguments, mutate)
 
 
 def subscription_arguments(
@@ -141,6 +148,9 @@ class _Compiler:
             definition = parent.fields.get(node.name.value)
             if definition is None or (resolver := internals.resolver_of(definition)).has_extensions:
                 raise NotCompilable
+            if parent is self.schema.mutation_type:
+                entries.append(f"{key}: {self.value(definition.type, details, 'root')}")
+                continue
             call = self.call(definition, resolver, node)
             if resolver.is_async:
                 self.async_fields += 1
@@ -224,6 +234,16 @@ class _Compiler:
 
     def object(self, kind: GraphQLObjectType, details: FieldGroup) -> str:
         return self.selection(kind, self.collector.subfields(kind, details))
+
+
+def _mutation_caller(schema: GraphQLSchema, root: GraphQLObjectType, fields: dict[str, FieldGroup]) -> Mutate:
+    nodes = [internals.first_node(group) for group in fields.values()]
+    if len(nodes) != 1 or (definition := root.fields.get(nodes[0].name.value)) is None:
+        raise NotCompilable
+    resolve = internals.resolver_of(definition).function
+    assert resolve is not None
+    arguments = _argument_reader(schema, definition, nodes[0])
+    return lambda context, variables: resolve(info=SimpleNamespace(context=context), **arguments(variables))
 
 
 def _argument_reader(schema: GraphQLSchema, definition: GraphQLField, node: FieldNode) -> ArgumentReader:

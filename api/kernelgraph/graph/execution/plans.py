@@ -31,15 +31,16 @@ class PlanRun:
         self._waits: set[asyncio.Future[Any]] = set()
         self._built: dict[tuple[Step, int], tuple[object, Any, int, int]] = {}
 
-    async def result(self) -> dict[str, Any]:
+    async def result(self, payload: object = None) -> dict[str, Any]:
+        """The response's data. A mutation's plan takes what `Plan.mutate` gave."""
         try:
-            return await self._run_levels()
+            return await self._run_levels(payload if self._plan.mutate else self)
         finally:
             # Parked resolvers refer to this run, a cycle that would keep their rows until a full collection.
             self._parked.clear()
 
-    async def _run_levels(self) -> dict[str, Any]:
-        data = self._plan.root(self, self)
+    async def _run_levels(self, root: object) -> dict[str, Any]:
+        data = self._plan.root(root, self)
         while self._parked:
             parked, waits, self._parked, self._waits = self._parked, self._waits, [], set()
             for wait in waits:
