@@ -10,6 +10,7 @@ from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.manifests import comparison_key
 from kernelgraph.domain.speed_of_light import miscount
 from kernelgraph.formats.entries import Entry, Origin
+from kernelgraph.workflows.evidence.displays import store_staged_displays
 from kernelgraph.workflows.evidence.publications import Publication
 from kernelgraph.workflows.evidence.standings import refresh_groups
 from kernelgraph.workflows.ingest.staging import COMMUNITY, Stage
@@ -73,6 +74,7 @@ async def publish(
     await _add_warnings(p.tx, stage, summary)
 
     if not p.discarded:
+        await store_staged_displays(p.tx)
         await search_facts.add_staged(p.tx)
     touched = await merging.touched_groups(p.tx)
     await staging.drop(p.tx)

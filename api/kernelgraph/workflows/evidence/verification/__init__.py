@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Callable
 
 from kernelgraph.workflows import audit
 from kernelgraph.workflows.events.verification import check_events
+from kernelgraph.workflows.evidence.displays import check_displays
 from kernelgraph.workflows.evidence.standings import check_standings
 from kernelgraph.workflows.evidence.verification.audited_actions import check_audited_actions
 from kernelgraph.workflows.evidence.verification.bounds import check_bounds
@@ -23,6 +24,7 @@ async def _check_audit_chain(session: Session) -> AsyncIterator[str]:
 # Each check takes on trust only what the ones before it have covered.
 _CHECKS: dict[str, Callable[[Session], AsyncIterator[str]]] = {
     "Digests and comparison keys": check_digests,
+    "Names and displays": check_displays,
     "Audit chain": _check_audit_chain,
     "Runners, tolerances and corrections": check_audited_actions,
     "Signatures and verdicts": check_signatures,

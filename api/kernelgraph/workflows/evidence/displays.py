@@ -1,0 +1,51 @@
+"""Stores the display of each manifest, and checks the stored ones. Nothing else writes them."""
+
+from collections.abc import AsyncIterator, Callable
+from typing import Any
+
+import orjson
+
+from kernelgraph.domain import displays
+from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.queries.evidence import displays as tables
+from kernelgraph_db.queries.evidence.displays import DisplayTable, InputRow
+
+_RULES: dict[DisplayTable, Callable[[Any, Any], Any]] = {
+    tables.RUNS: lambda manifest, _: displays.run_display(manifest),
+    tables.IMPLEMENTATIONS: displays.implementation_display,
+    tables.WORKLOADS: lambda manifest, _: displays.workload_display(manifest),
+    tables.OPERATIONS: displays.operation_display,
+}
+
+
+async def store_staged_displays(tx: Transaction) -> None:
+    """For the manifests of an import, once they and their links are in the catalog."""
+    await tables.forget_staged(tx)
+    await store_lacking_displays(tx, staged=True)
+
+
+async def store_lacking_displays(tx: Transaction, *, staged: bool = False) -> None:
+    """A migration that changes a rule empties that table, and this fills it again."""
+    for table in _RULES:
+        async for rows in tables.lacking(tx, table, staged=staged):
+            await tables.add(tx, table, [_display(table, row) for row in rows])
+
+
+async def check_displays(session: Session) -> AsyncIterator[str]:
+    for table in _RULES:
+        noun = table.manifests.removesuffix("s")
+        async for row in tables.beside_stored(session, table):
+            subject = f"{noun} {row['digest']}"
+            if (stored := row["stored"]) is None:
+                yield f"{subject}: its row of {table.name} is missing"
+                continue
+            for column, value in _display(table, row).items():
+                if stored[column] != value:
+                    yield f"{subject}: in {table.name}, {column} is {stored[column]} and should be {value}"
+        for key in await tables.spare_keys(session, table):
+            yield f"{noun} {key}: its row of {table.name} should not exist"
+
+
+def _display(table: DisplayTable, row: InputRow) -> dict[str, Any]:
+    display = _RULES[table](orjson.loads(row["manifest"]), row["also"])
+    return dict(zip(table.copied, row.values(), strict=False), **display._asdict())
