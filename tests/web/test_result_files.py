@@ -59,6 +59,7 @@ async def test_a_table_is_submitted_accepted_and_attested(api, make_token):
     assert "Not checked. This run" in page
     assert "Status Not checked" in page and "With its parameters t=f16" in page
     assert "Agrees 1.55 ms" in page and "The file records no GPU" in page
+    assert "Not checked 1.55 ms" in page and "Passed" not in page
 
 
 async def test_a_popcorn_log_reproduces_a_leaderboards_run(api, publish):
@@ -69,3 +70,4 @@ async def test_a_popcorn_log_reproduces_a_leaderboards_run(api, publish):
     await post_form(api, path, f"{path}/attest", "attest", files={"trace": log}, type="REPRODUCED")
     page = (await read(api, path)).text
     assert "Agrees 4.00 µs" in page and "someone" not in page
+    assert "Passed 2.00 µs" in page and "Not checked" not in page

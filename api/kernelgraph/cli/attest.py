@@ -38,7 +38,7 @@ mutation Attest($input: PostAttestationInput!) {
     agreement {
       verdict ratio tolerance reasons
       differences { path values }
-      cases { axes status observed { display } }
+      cases { axes status checked observed { display } }
     }
     userErrors { message }
   }
@@ -136,7 +136,7 @@ def _checked_text(file: Path, stated: "Stated", client: Client, run: str) -> str
 def _show(payload: Mapping[str, Any]) -> None:
     agreement = payload["agreement"]
     cases = [
-        (label, case["status"] or "missing", display(case["observed"]))
+        (label, _status(case), display(case["observed"]))
         for label, case in zip(_labels(agreement["cases"]), agreement["cases"], strict=True)
     ]
     print_table(("Case", "Status", "Measured"), cases, right=("Measured",))
@@ -152,6 +152,11 @@ def _show(payload: Mapping[str, Any]) -> None:
         out.print(f"Ratio: {ratio} (tolerance {agreement['tolerance'] * 100:g}%)")
     for reason in agreement["reasons"]:
         out.print(printable(f"- {reason}"))
+
+
+def _status(case: Mapping[str, Any]) -> str:
+    only_timed = case["status"] == "PASSED" and not case["checked"]
+    return "not checked" if only_timed else case["status"] or "missing"
 
 
 def _labels(cases: list[Any]) -> list[str]:

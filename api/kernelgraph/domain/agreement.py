@@ -43,6 +43,8 @@ class CaseResult:
     axes: Mapping[str, Any]
     status: str | None
     observed: Measurement | None
+    # False where the harness only timed the kernel, and did not check its output.
+    checked: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +75,7 @@ class Agreement:
                 for each in stored["differences"]
             ),
             tuple(
-                CaseResult(each["axes"], each["status"], each["observed"] and Measurement(**each["observed"]))
+                CaseResult(**each | {"observed": each["observed"] and Measurement(**each["observed"])})
                 for each in stored["cases"]
             ),
             stored.get("rule", FIRST_VERDICT_RULE),

@@ -258,15 +258,15 @@ def _count(repeats: Sequence[Sequence[TracedCase]]) -> int:
 def _case_result(axes: Mapping[str, int], repeats: Sequence[TracedCase]) -> CaseResult:
     if not repeats:
         return CaseResult(dict(axes), None, None)
+    checked = all(trace.checked for trace in repeats)
     if failure := next((trace.status for trace in repeats if trace.status != RunStatus.PASSED), None):
-        return CaseResult(dict(axes), failure, None)
+        return CaseResult(dict(axes), failure, None, checked)
     if rates := [trace.rate for trace in repeats if trace.rate]:
-        median = statistics.median(rate.value for rate in rates)
-        return CaseResult(dict(axes), RunStatus.PASSED.value, rates[0]._replace(value=median))
-    latencies = [trace.nanoseconds for trace in repeats if trace.nanoseconds is not None]
-    return CaseResult(
-        dict(axes), RunStatus.PASSED.value, latency(whole_nanoseconds(statistics.median(latencies)))
-    )
+        observed = rates[0]._replace(value=statistics.median(rate.value for rate in rates))
+    else:
+        latencies = [trace.nanoseconds for trace in repeats if trace.nanoseconds is not None]
+        observed = latency(whole_nanoseconds(statistics.median(latencies)))
+    return CaseResult(dict(axes), RunStatus.PASSED.value, observed, checked)
 
 
 def _missing(cases: Sequence[CaseResult]) -> tuple[str, ...]:

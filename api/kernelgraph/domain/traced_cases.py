@@ -54,6 +54,8 @@ class TracedCase:
     # The share by which the value may be off because the file rounds it.
     rounding: float = 0.0
     gpu_stated: bool = False
+    # False where the harness only times a kernel, and does not check its output.
+    checked: bool = True
     # What a verdict that uses this case must say.
     notes: tuple[str, ...] = ()
 

@@ -89,6 +89,7 @@ def traced(case: MeasuredCase, declared: Mapping[str, Any] | None, zone: tzinfo 
         parameters={name: str(value) for name, value in named.items() if name not in axes},
         rate=rate,
         rounding=case.rounding,
+        checked=case.method.comparator is not None,
     )
 
 

@@ -58,6 +58,6 @@ AGREEMENT = """
 fragment AgreementDetail on Agreement {
   verdict ratio tolerance reasons
   differences { path values blocksComparison }
-  cases { axes status observed { display } }
+  cases { axes status checked observed { display } }
 }
 """

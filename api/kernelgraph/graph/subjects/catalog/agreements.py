@@ -38,6 +38,11 @@ class CaseResult:
         return RunStatus[self.case.status.upper()] if self.case.status else None
 
     @field
+    def checked(self) -> bool:
+        """False if the harness does not check a kernel's output. PASSED then only says that it was timed."""
+        return self.case.checked
+
+    @field
     def observed(self) -> Measurement | None:
         """Its latency, or the median of its repeats; null unless it passed."""
         return Measurement.of(self.case.observed) if self.case.observed else None
