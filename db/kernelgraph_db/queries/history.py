@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from kernelgraph_db.database import Session
 from kernelgraph_db.paging import Key, Listing
+from kernelgraph_db.queries.community.reports import against
 
 
 class HistoryRow(TypedDict):
@@ -147,6 +148,14 @@ async def subjects_of_run(session: Session, run_id: int, hidden_attestations: bo
         """,
         run_id,
         hidden_attestations,
+    )
+    return [row[0] for row in rows]
+
+
+async def reports_against(session: Session, user_id: int) -> list[str]:
+    """What others have filed on the runs that this account's person maintains."""
+    rows = await session.fetch(
+        f"select 'IssueReport:' || id from issue_reports where {against('$1::bigint')}", user_id
     )
     return [row[0] for row in rows]
 

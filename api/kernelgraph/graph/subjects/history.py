@@ -212,7 +212,7 @@ async def _named(context: Context, name: str) -> list[str]:
 
 
 async def _subjects(context: Context, viewer: Actor, name: str) -> tuple[str, ...]:
-    """A filter must not tell whose a submission or a hidden attestation is to staff who cannot open it."""
+    """A filter must not tell whose a report, a submission or a hidden post is to staff who cannot open it."""
     subjects = await _named(context, name)
     moderator, curator = viewer.holds(StaffRole.MODERATOR), viewer.holds(StaffRole.CURATOR)
     accounts = (row_number(each.removeprefix("User:")) for each in subjects)
@@ -220,4 +220,7 @@ async def _subjects(context: Context, viewer: Actor, name: str) -> tuple[str, ..
         subjects += await queries.subjects_of_accounts(context.db, user_ids, moderator, curator)
     if run_id := await resolve_run(context.db, name.strip().removeprefix("Run:")):
         subjects += await queries.subjects_of_run(context.db, run_id, moderator)
-    return tuple(subjects)
+    closed = (
+        [] if viewer.holds(StaffRole.ADMIN) else await queries.reports_against(context.db, viewer.user_id)
+    )
+    return tuple(sorted(set(subjects).difference(closed)))

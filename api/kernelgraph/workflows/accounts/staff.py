@@ -6,16 +6,16 @@ from kernelgraph.domain.audit_actions import (
 )
 from kernelgraph.domain.ids import key_of, row_number
 from kernelgraph.domain.text import unstorable
-from kernelgraph.workflows import audit
+from kernelgraph.workflows import audit, own_matters
 from kernelgraph.workflows.actors import Actor, StaffRole, in_order, may_act_as, require, staff_roles
 from kernelgraph.workflows.community.replies import hide_posts_of
-from kernelgraph.workflows.errors import conflict, not_found
+from kernelgraph.workflows.errors import Forbidden, conflict, not_found
 from kernelgraph.workflows.inputs import required_text
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.database import Role, Session, Transaction
 from kernelgraph_db.queries.accounts import users
 from kernelgraph_db.queries.accounts.users import UserRow
-from kernelgraph_db.queries.community.reports import lapse_claims
+from kernelgraph_db.queries.community.reports import lapse_claims, maintainers_reported_by
 
 
 def role_that_moderates(account: UserRow) -> StaffRole:
@@ -134,16 +134,21 @@ async def suspend(
     """Returns how many posts were hidden along with it."""
     actor = require(actor, StaffRole.MODERATOR)
     reason = required_text(reason, "reason", services.settings.max_note_length)
+    reported = await maintainers_reported_by(services.db.reader, user_id)
     async with services.db.transaction(Role.ACCOUNTS) as tx:
         account = await locked_account(tx, user_id, "user")
         require(actor, role_that_moderates(account))
         if account["suspended_at"]:
             raise conflict("This account is already suspended.", "user")
         keep_an_admin(account, "user")
+        # `can_suspend` leaves this out, or it would point out the reporters among all accounts.
+        if not own_matters.may_decide(actor, reported):
+            raise Forbidden("Another moderator has to decide on this account.")
         await users.suspend(tx, account["person_id"], reason)
         await lapse_claims(tx)
         hidden = await hide_posts_of(tx, actor, account["person_id"], reason) if hide_posts else 0
-        await audit.record(tx, actor, AuditAction.USER_SUSPEND, f"User:{user_id}", reason)
+        own = own_matters.audit_data(actor, reported)
+        await audit.record(tx, actor, AuditAction.USER_SUSPEND, f"User:{user_id}", reason, own)
     return hidden
 
 

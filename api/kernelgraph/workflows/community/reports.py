@@ -1,6 +1,6 @@
 """Filing, discussing and closing issue reports. Closing one changes no evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -16,11 +16,14 @@ from kernelgraph.workflows.errors import Forbidden, UserError, conflict, not_fou
 from kernelgraph.workflows.inputs import https_url, required_text
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.database import Role, Transaction
+from kernelgraph_db.paging import Listing
 from kernelgraph_db.queries.community import reports
 from kernelgraph_db.queries.community.reports import ReportRow
 from kernelgraph_db.queries.quotas import lock_person
 
 Outcome: TypeAlias = Literal["resolve", "dismiss"]
+
+_ON_OWN_RUN = "Another moderator has to handle a report on a run that you submitted or maintain."
 
 
 class Filed(NamedTuple):
@@ -29,12 +32,24 @@ class Filed(NamedTuple):
 
 
 def sees_all(actor: Actor | None) -> bool:
-    """All staff read reports: moderators handle them, and curators cite them in retractions."""
+    """Every staff role reads reports: moderators handle them, and curators cite them in retractions."""
     return may_act_as(actor, *StaffRole)
 
 
+def reads_as_staff(actor: Actor | None, maintainer_person_ids: Collection[int]) -> bool:
+    """On a run that they maintain, staff other than admins learn no more than any maintainer does."""
+    return sees_all(actor) and own_matters.may_decide(actor, maintainer_person_ids)
+
+
 def can_see(actor: Actor | None, report: ReportRow) -> bool:
-    return sees_all(actor) or _is_reporter(actor, report)
+    return reads_as_staff(actor, report["maintainer_person_ids"]) or _is_reporter(actor, report)
+
+
+def visible(actor: Actor | None, listing: Listing[ReportRow]) -> Listing[ReportRow]:
+    """The reports of a listing for which `can_see` holds."""
+    if actor is None or not sees_all(actor):
+        return reports.filed_by(listing, actor.user_id if actor else None)
+    return listing if actor.holds(StaffRole.ADMIN) else reports.not_against(listing, actor.user_id)
 
 
 def can_comment(actor: Actor | None, report: ReportRow) -> bool:
@@ -250,19 +265,20 @@ async def _lock_to_close(tx: Transaction, moderator: Actor, report_id: int) -> R
 
 
 async def _lock(tx: Transaction, actor: Actor, report_id: int) -> ReportRow:
-    """Someone else's report gets the same answer as one that does not exist."""
+    """To all but staff, someone else's report gets the same answer as one that does not exist."""
     report = await reports.lock(tx, report_id)
-    if report is None or not can_see(actor, report):
+    if report is None or not (sees_all(actor) or _is_reporter(actor, report)):
         raise not_found("No IssueReport has this id.", "issueReport")
+    if not can_see(actor, report):
+        raise Forbidden(_ON_OWN_RUN)
     return report
 
 
 async def lock_to_handle(tx: Transaction, moderator: Actor, report_id: int) -> ReportRow:
     report = await _lock(tx, moderator, report_id)
     if not _may_handle(moderator, report):
-        if moderator.person_id == report["reporter_person_id"]:
-            raise Forbidden("Another moderator has to handle your own report.")
-        raise Forbidden("Another moderator has to handle a report on a run that you submitted or maintain.")
+        is_own = moderator.person_id == report["reporter_person_id"]
+        raise Forbidden("Another moderator has to handle your own report." if is_own else _ON_OWN_RUN)
     return report
 
 

@@ -115,6 +115,32 @@ def filed_by(listing: Listing[ReportRow], user_id: int | None) -> Listing[Report
     return listing.filter("reporter_id = {}", user_id)
 
 
+def against(user: str, report: str = "issue_reports") -> str:
+    """The condition that someone else filed a report on a run that this account's person maintains."""
+    return f"""({report}.reporter_id <> {user} and exists (
+        select from run_maintainers m
+        where m.run_id = {report}.run_id and m.person_id = (select person_id from users where id = {user})
+    ))"""
+
+
+def not_against(listing: Listing[ReportRow], user_id: int) -> Listing[ReportRow]:
+    return listing.filter(f"not {against('{}::bigint')}", user_id)
+
+
+async def maintainers_reported_by(session: Session, user_id: int) -> list[int]:
+    """The other people who maintain a run that this account's person has reported."""
+    rows = await session.fetch(
+        """
+        select distinct m.person_id from users reporter
+        join issue_reports on reporter_id = reporter.id join run_maintainers m using (run_id)
+        where reporter.person_id = (select person_id from users where id = $1)
+            and m.person_id <> reporter.person_id
+        """,
+        user_id,
+    )
+    return [row[0] for row in rows]
+
+
 async def by_ids(session: Session, ids: Sequence[int]) -> list[ReportRow]:
     return await session.fetch(f"select {_COLUMNS} from issue_reports where id = any($1::bigint[])", ids)
 

@@ -6,6 +6,7 @@ All of it is SQL in which `events` is the event's row and `subject` the row of `
 from typing import NamedTuple
 
 from kernelgraph_db.queries.catalog.advisory_scope import covers
+from kernelgraph_db.queries.community.reports import against
 
 
 class Subject(NamedTuple):
@@ -18,6 +19,8 @@ class Subject(NamedTuple):
     owner: str = "null::bigint"
     # The staff roles that may always see them.
     staff: tuple[str, ...] = ()
+    # When the account `{user}` has no such right, unless it is an admin's.
+    own_matter: str = "false"
     # When else the account `{user}` may see them.
     shared_with: str = "false"
     # Queries for the runs that an event concerns, and for any topics besides those of these runs.
@@ -103,6 +106,7 @@ SUBJECTS = (
         "issue_reports",
         owner="subject.reporter_id",
         staff=("MODERATOR", "CURATOR"),
+        own_matter=against("{user}", "subject"),
         told=(staff_with("MODERATOR", f"(events.kind = 'REPORT_OPENED' or {_REPORTER_ANSWERED})"),),
     ),
     Subject(
@@ -123,10 +127,11 @@ def visible_to(user: str, roles: str) -> str:
     """The condition that an event is visible now to an account and its roles, both given as SQL."""
     cases = []
     for subject in SUBJECTS:
+        staff = ", ".join(f"'{role}'" for role in subject.staff)
         allowed = f"""
-            ({subject.public}) or {subject.owner} = {user} or ({subject.shared_with.replace("{user}", user)})
-            or {roles} && array[{", ".join(f"'{role}'" for role in subject.staff)}]::text[]
-        """
+            ({subject.public}) or {subject.owner} = {user} or ({subject.shared_with})
+            or {roles} && array[{staff}]::text[] and ('ADMIN' = any({roles}) or not {subject.own_matter})
+        """.replace("{user}", user)
         # A scalar subquery looks up one row, where `exists` may be planned as a scan of the whole table.
         source = f"from {subject.table} as subject where subject.id = events.subject_id"
         cases.append(f"when {is_about(subject)} then (select {allowed} {source if subject.table else ''})")

@@ -245,12 +245,11 @@ async def test_only_an_admin_decides_their_own_matter_and_the_log_says_so(person
     assert await staff.outcome("approveProjectClaim", projectClaim=claim["id"], note="") == "FORBIDDEN"
     await admin.do("approveProjectClaim", projectClaim=claim["id"], note="")
     await admin.maintain("project-0", admin)
-    post, report = await tester.attest(runs[0]), (await tester.report(runs[0]))["id"]
+    post, report = await tester.attest(runs[0]), (await (await person("reporter")).report(runs[0]))["id"]
     reply, rival = (await tester.reply(post))["id"], (await tester.claim("project-0"))["id"]
     for id, type, offer in (
         (post["id"], "Attestation", "viewerCanHide"),
         (reply, "Reply", "viewerCanHide"),
-        (report, "IssueReport", "viewerCanAskMaintainers"),
         (rival, "ProjectClaim", "viewerCanDecide"),
     ):
         assert [(await each.node(id, type, offer))[offer] for each in (staff, admin)] == [False, True]
@@ -287,6 +286,51 @@ async def test_only_an_admin_decides_their_own_matter_and_the_log_says_so(person
     review = (await admin.read(log, n=len(own)))["review"]
     assert [(each["data"] or {}).get("own_matter", False) for each in review["auditLog"]["nodes"]] == own
     assert ["their own" in each["sentence"] for each in review["history"]["nodes"]] == own
+
+
+async def test_staff_neither_read_reports_on_their_own_run_nor_suspend_the_reporter(person, admin, runs):
+    staff, colleague = await person("staff", "MODERATOR", "CURATOR"), await person("colleague", "MODERATOR")
+    reporter = await person("reporter")
+    for maintainer in (staff, admin):
+        await maintainer.maintain("project-0", admin)
+    report, elsewhere = [(await reporter.report(run))["id"] for run in runs[:2]]
+    own = (await staff.report(runs[0]))["id"]
+    await colleague.do("claimIssueReport", issueReport=elsewhere)
+    inquiry = (await colleague.do("askMaintainers", issueReport=report, question="Why?"))["inquiry"]["id"]
+    ways = """{
+      review {
+        issueReports { totalCount nodes { id } }
+        history(about: "reporter", kind: "report") { nodes { kind } }
+      }
+      events(filter: {kinds: [REPORT_OPENED]}) { nodes { issueReport { id } } }
+      viewer { notifications { nodes { event { kind issueReport { id } } } } }
+    }"""
+    everything = [report, elsewhere, own]
+    for caller, seen in ((staff, [elsewhere, own]), (colleague, everything), (admin, everything)):
+        found, reads_it = await caller.read(ways), report in seen
+        assert found["review"]["issueReports"] == {
+            "totalCount": len(seen),
+            "nodes": [{"id": id} for id in seen],
+        }
+        assert [each["issueReport"]["id"] for each in found["events"]["nodes"]] == seen
+        told = [each["event"] for each in found["viewer"]["notifications"]["nodes"]]
+        assert {each["issueReport"]["id"] for each in told if each["kind"] == "REPORT_OPENED"} | {own} == {
+            *seen
+        }
+        assert ({"kind": "report.ask"} in found["review"]["history"]["nodes"]) == reads_it
+        assert (await caller.node(report, "IssueReport", "id") is not None) == reads_it
+        on_run = await caller.run(runs[0], "issueReports { totalCount }")
+        assert on_run["issueReports"]["totalCount"] == 1 + reads_it
+        thread = await caller.node(inquiry, "Inquiry", "messages { nodes { author { login } } }")
+        assert thread["messages"]["nodes"] == [{"author": {"login": "colleague"} if reads_it else None}]
+    assert await staff.outcome("commentOnIssueReport", issueReport=report, body="Who?") == "FORBIDDEN"
+
+    user = (await reporter.read("{ viewer { user { id } } }"))["viewer"]["user"]["id"]
+    assert await staff.node(user, "User", "viewerCanSuspend") == {"viewerCanSuspend": True}
+    assert await staff.outcome("suspendUser", user=user, reason="Spite.") == "FORBIDDEN"
+    await admin.do("suspendUser", user=user, reason="Spam.")
+    logged = await admin.read("{ review { auditLog(first: 1) { nodes { action data } } } }")
+    assert logged["review"]["auditLog"]["nodes"] == [{"action": "user.suspend", "data": {"own_matter": True}}]
 
 
 async def test_deleting_an_account_reaches_all_of_it(person, anyone, admin, keeper, runs, superuser):

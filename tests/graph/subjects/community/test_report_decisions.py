@@ -17,8 +17,7 @@ async def test_only_an_admin_handles_a_report_on_a_run_that_they_submitted(api, 
         return (await reporter.report(digest(document)))["id"]
 
     id = await report_on_a_run_of(moderator, 900)
-    offers = await moderator.node(id, "IssueReport", "viewerCanClaim viewerCanClose viewerCanComment")
-    assert offers == {"viewerCanClaim": False, "viewerCanClose": False, "viewerCanComment": True}
+    assert await moderator.node(id, "IssueReport", "id") is None
     assert await moderator.outcome("claimIssueReport", issueReport=id) == "FORBIDDEN"
     assert await moderator.outcome("resolveIssueReport", issueReport=id, note="Done.") == "FORBIDDEN"
     await moderator.do("deleteAccount", login="moderator")

@@ -1,6 +1,7 @@
 """The thread in which moderators ask a reported run's maintainers, and its two mutations."""
 
 from datetime import datetime
+from functools import partial
 
 import strawberry
 from strawberry import ID
@@ -19,7 +20,7 @@ from kernelgraph.graph.subjects.catalog.runs import Run, load_run
 from kernelgraph.graph.subjects.community.maintainers import load_maintainers
 from kernelgraph.graph.subjects.community.reports import IssueReport
 from kernelgraph.workflows.community import inquiries as rules
-from kernelgraph.workflows.community.reports import sees_all
+from kernelgraph.workflows.community.reports import reads_as_staff, sees_all
 from kernelgraph_db.queries.community import inquiries
 from kernelgraph_db.queries.community.inquiries import InquiryRow, MessageRow
 
@@ -36,14 +37,17 @@ class InquiryMessage:
     """A moderator's question, or a maintainer's answer."""
 
     author_id: strawberry.Private[int]
+    run_id: strawberry.Private[int]
     kind: InquiryMessageKind = attribute("Which side wrote it.")
     body: str = attribute("The words, as plain text.")
     at: datetime = attribute("When it was written.")
 
     @field
     async def author(self, info: Info) -> User | None:
-        """Null for a deleted account. Only staff see who asked, since that may be the reporter."""
-        shown = self.kind is InquiryMessageKind.ANSWER or sees_all(info.context.actor)
+        """Null for a deleted account. Only those who read reports on the run see who asked."""
+        maintainers = await load_maintainers(info.context, self.run_id)
+        as_staff = reads_as_staff(info.context.actor, maintainers.person_ids)
+        shown = self.kind is InquiryMessageKind.ANSWER or as_staff
         return await load_user(info.context, self.author_id) if shown else None
 
 
@@ -67,7 +71,8 @@ class Inquiry(Node):
         self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
     ) -> Connection[InquiryMessage]:
         """Its questions and answers, the oldest first."""
-        return connection(info, inquiries.MESSAGES, _message, first, after, last, before, parent=self.key())
+        message = partial(_message, self.row["run_id"])
+        return connection(info, inquiries.MESSAGES, message, first, after, last, before, parent=self.key())
 
     @field
     async def viewer_can_answer(self, info: Info) -> bool:
@@ -75,9 +80,11 @@ class Inquiry(Node):
         return (await load_maintainers(info.context, self.row["run_id"])).may_speak(info.context.actor)
 
 
-def _message(row: MessageRow) -> InquiryMessage:
+def _message(run_id: int, row: MessageRow) -> InquiryMessage:
     kind = InquiryMessageKind(row["kind"])
-    return InquiryMessage(author_id=row["author_id"], kind=kind, body=row["body"], at=row["at"])
+    return InquiryMessage(
+        author_id=row["author_id"], run_id=run_id, kind=kind, body=row["body"], at=row["at"]
+    )
 
 
 def _inquiry(row: InquiryRow) -> Inquiry:

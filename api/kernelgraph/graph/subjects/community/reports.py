@@ -218,11 +218,8 @@ State = Annotated[IssueReportState | None, described("Only those in this state."
 def run_reports(
     root: Run, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
 ) -> Connection[IssueReport]:
-    """The reports on it that the caller may see, the newest first: all for staff, or else their own."""
-    actor = info.context.actor
-    listing = reports.ON_RUN
-    if not rules.sees_all(actor):
-        listing = reports.filed_by(listing, actor.user_id if actor else None)
+    """The newest first: all for admins and for staff who do not maintain it, or else the caller's own."""
+    listing = rules.visible(info.context.actor, reports.ON_RUN)
     return connection(info, listing, _report, first, after, last, before, parent=root.row_id)
 
 
@@ -264,7 +261,7 @@ async def report_queue(
     ] = None,
     by_activity: Annotated[bool, described("Order by last activity, not by the time of filing.")] = False,
 ) -> Connection[IssueReport]:
-    """Everyone's reports, starting with the one that has waited longest. For any staff role."""
+    """Reports, the longest waiting first. For any staff role; only admins get those on their own runs."""
     listing = reports.matching(
         oldest_first=not newest_first,
         state=state,
@@ -277,4 +274,4 @@ async def report_queue(
         answered=answered,
         by_activity=by_activity,
     )
-    return connection(info, listing, _report, first, after, last, before)
+    return connection(info, rules.visible(root.actor, listing), _report, first, after, last, before)
