@@ -9,7 +9,11 @@ from typing import Any, NamedTuple
 import orjson
 
 from kernelgraph.domain import names
-from kernelgraph.domain.measurements import all_measurements
+from kernelgraph.domain.measurements import Measurement, all_measurements
+from kernelgraph.domain.parameters import parameters_of
+from kernelgraph.domain.run_labels import UNCHECKED, has_label
+
+_UNMEASURED = (None, None, None, None, None)
 
 
 class RunDisplay(NamedTuple):
@@ -19,14 +23,21 @@ class RunDisplay(NamedTuple):
     source_summary: str | None
     # JSON: an object of texts, or null for none.
     labels: str | None
+    source_native: bool
+    checked: bool
+    policy_published: bool
+    comparator: str | None
+    maximum_absolute_error: float | None
+    maximum_relative_error: float | None
+    matched_ratio: float | None
     # The primary measurement, whose value is a column of the run.
-    metric: str | None = None
-    statistic: str | None = None
-    unit: str | None = None
-    sample_count: int | None = None
-    display: str | None = None
-    # JSON: the fields of each further measurement, or null for none.
-    other_measurements: str | None = None
+    metric: str | None
+    statistic: str | None
+    unit: str | None
+    sample_count: int | None
+    display: str | None
+    # JSON: for each further measurement, those five and its value. Null for none.
+    other_measurements: str | None
 
 
 class ImplementationDisplay(NamedTuple):
@@ -44,6 +55,8 @@ class WorkloadDisplay(NamedTuple):
     case_count: int
     comparator: str
     correctness_description: str | None
+    # JSON: an object of texts.
+    parameters: str
 
 
 class OperationDisplay(NamedTuple):
@@ -52,26 +65,35 @@ class OperationDisplay(NamedTuple):
     description: str | None
 
 
+class ProjectDisplay(NamedTuple):
+    repository: str | None
+    homepage: str | None
+
+
 def run_display(manifest: Mapping[str, Any]) -> RunDisplay:
     metadata, spec = manifest["metadata"], manifest["spec"]
-    texts = (
-        names.title_of(metadata),
-        metadata.get("description"),
-        names.external_id(spec),
-        names.source_summary(spec.get("sourceNative", {}).get("metrics", {})),
-        _json(metadata.get("labels")),
-    )
-    if not (measurements := all_measurements(spec)):
-        return RunDisplay(*texts)
-    primary, *others = measurements
+    check, measurements = spec.get("correctness", {}), all_measurements(spec)
+    others = [(*_shown(each), float(each.value)) for each in measurements[1:]]
+    metric, statistic, unit, sample_count, display = _shown(measurements[0]) if measurements else _UNMEASURED
     return RunDisplay(
-        *texts,
-        metric=primary.metric,
-        statistic=primary.statistic,
-        unit=primary.unit,
-        sample_count=shown_count(primary.sample_count),
-        display=primary.display,
-        other_measurements=_json([tuple(each) for each in others]),
+        title=names.title_of(metadata),
+        description=metadata.get("description"),
+        external_id=names.external_id(spec),
+        source_summary=names.source_summary(spec.get("sourceNative", {}).get("metrics", {})),
+        labels=_json(metadata["labels"]) if metadata.get("labels") else None,
+        source_native="sourceNative" in spec,
+        checked=not has_label(metadata, UNCHECKED),
+        policy_published=bool(check),
+        comparator=check.get("comparator"),
+        maximum_absolute_error=_float(check.get("maximumAbsoluteError")),
+        maximum_relative_error=_float(check.get("maximumRelativeError")),
+        matched_ratio=_float(check.get("matchedRatio")),
+        metric=metric,
+        statistic=statistic,
+        unit=unit,
+        sample_count=sample_count,
+        display=display,
+        other_measurements=_json(others) if others else None,
     )
 
 
@@ -98,6 +120,7 @@ def workload_display(manifest: Mapping[str, Any]) -> WorkloadDisplay:
         case_count=len(spec["cases"]) if "cases" in spec else 1,
         comparator=spec["correctness"]["comparator"],
         correctness_description=spec["correctness"].get("description"),
+        parameters=_json(parameters_of(spec)),
     )
 
 
@@ -109,10 +132,22 @@ def operation_display(manifest: Mapping[str, Any], name: str) -> OperationDispla
     )
 
 
+def project_display(manifest: Mapping[str, Any]) -> ProjectDisplay:
+    return ProjectDisplay(manifest["spec"].get("repository"), manifest["spec"].get("homepage"))
+
+
 def shown_count(count: int | None) -> int | None:
     """A count of samples, unless it exceeds GraphQL's Int."""
     return count if count is not None and count < 2**31 else None
 
 
-def _json(value: object) -> str | None:
-    return orjson.dumps(value).decode() if value else None
+def _shown(of: Measurement) -> tuple[str, str, str, int | None, str]:
+    return of.metric, of.statistic, of.unit, shown_count(of.sample_count), of.display
+
+
+def _float(number: float | None) -> float | None:
+    return None if number is None else float(number)
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()

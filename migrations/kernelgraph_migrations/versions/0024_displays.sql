@@ -6,6 +6,9 @@ create table run_displays (
     group_id bigint not null,
     observed_at timestamptz not null,
     value double precision,
+    source_native boolean not null,
+    checked boolean not null,
+    policy_published boolean not null,
     digest text collate "C" not null,
     implementation_digest text collate "C" not null,
     status text not null,
@@ -18,6 +21,10 @@ create table run_displays (
     external_id text,
     source_summary text,
     description text,
+    comparator text,
+    maximum_absolute_error double precision,
+    maximum_relative_error double precision,
+    matched_ratio double precision,
     labels text,
     other_measurements text
 );
@@ -41,7 +48,8 @@ create table workload_displays (
     label text not null,
     case_count integer not null,
     comparator text not null,
-    correctness_description text
+    correctness_description text,
+    parameters text not null
 );
 
 create table operation_displays (
@@ -53,8 +61,15 @@ create table operation_displays (
     description text
 );
 
-grant select on run_displays, implementation_displays, workload_displays, operation_displays
+create table project_displays (
+    digest text collate "C" primary key,
+    repository text,
+    homepage text
+);
+
+grant select on run_displays, implementation_displays, workload_displays, operation_displays, project_displays
     to :reader, :community, :accounts, :evidence;
-grant insert on run_displays, implementation_displays, workload_displays, operation_displays to :evidence;
+grant insert on run_displays, implementation_displays, workload_displays, operation_displays, project_displays
+    to :evidence;
 -- A later import can give an implementation its project, or its operation another name.
 grant delete on implementation_displays to :evidence;

@@ -15,6 +15,7 @@ _RULES: dict[DisplayTable, Callable[[Any, Any], Any]] = {
     tables.IMPLEMENTATIONS: displays.implementation_display,
     tables.WORKLOADS: lambda manifest, _: displays.workload_display(manifest),
     tables.OPERATIONS: displays.operation_display,
+    tables.PROJECTS: lambda manifest, _: displays.project_display(manifest),
 }
 
 

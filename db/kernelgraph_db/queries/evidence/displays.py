@@ -49,6 +49,7 @@ IMPLEMENTATIONS = DisplayTable(
 )
 WORKLOADS = DisplayTable("workload_displays", "workloads", ("digest",))
 OPERATIONS = DisplayTable("operation_displays", "operations", ("digest", "slug", "name"), also="m.name")
+PROJECTS = DisplayTable("project_displays", "projects", ("digest",))
 
 _STAGED_IMPLEMENTATIONS = """
     select digest from staged_implementations union
