@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from enum import StrEnum
 from typing import Any, Protocol, Self
 
+from kernelgraph_db.busy_pool import BusyPool
 from kernelgraph_db.pools import (
     DatabaseUnavailable,
     Fetch,
@@ -71,6 +72,8 @@ class Database:
 
     def __init__(self, readers: Pool, writers: Pool, role_names: dict[Role, str], *, pooler: bool) -> None:
         self._readers = readers
+        self._busy_readers = BusyPool(readers)
+        self._read: Fetch = self._read_pooled if pooler else self._busy_readers.fetch
         self._writers = writers
         self._role_names = role_names
         self._pooler = pooler
@@ -101,7 +104,7 @@ class Database:
     async def close(self) -> None:
         if self.replica is not None:
             await self.replica.close()
-        await self._readers.close()
+        await self._busy_readers.close()
         await self._writers.close()
 
     @property
@@ -128,16 +131,13 @@ class Database:
             setup += f"; notify {CHANGES_CHANNEL}"
         async with (
             borrowed(self._writers) as connection,
-            atomic(connection, isolation=isolation, readonly=reading),
+            atomic(connection, isolation=isolation, readonly=reading, setup=setup),
         ):
-            await connection.execute(setup)
             yield connection
         if announce:
             for listener in self.on_change:
                 listener()
 
-    async def _read(self, query: str, /, *args: Any) -> list[Row]:
+    async def _read_pooled(self, query: str, /, *args: Any) -> list[Row]:
         async with borrowed(self._readers) as connection:
-            if not self._pooler:
-                return await connection.fetch(query, *args)
             return await read_pooled(connection, self._role_names[Role.READER], query, *args)

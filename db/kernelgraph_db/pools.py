@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import asyncpg
 
-from kernelgraph_db.connections import connect
+from kernelgraph_db.connections import Connection, connect
 from kernelgraph_db.urls import MALFORMED, ConfigurationError
 
 Row: TypeAlias = asyncpg.Record
@@ -40,6 +40,23 @@ class Fetch(Protocol):
     async def __call__(self, query: str, /, *args: Any) -> list[Row]: ...
 
 
+class _PoolConnection(Connection):
+    """Adds statements to asyncpg's BEGIN. After a BEGIN of ours it would refuse savepoints and cursors."""
+
+    _setup = ""
+
+    async def begin(self, transaction: asyncpg.transaction.Transaction, setup: str) -> None:
+        self._setup = setup
+        await transaction.start()
+        if self._setup:
+            raise RuntimeError("asyncpg began a transaction without its setup, and so without its role")
+
+    async def execute(self, query: str, *args: Any, timeout: float | None = None) -> str:
+        if self._setup:
+            query, self._setup = f"{query} {self._setup}", ""
+        return await super().execute(query, *args, timeout=timeout)
+
+
 def connect_failure(error: Exception) -> str:
     """Describe a connection error. A URL parsing error's text is left out, as it may quote the password."""
     if isinstance(error, ValueError) and not isinstance(error, ConfigurationError):
@@ -47,34 +64,54 @@ def connect_failure(error: Exception) -> str:
     return str(error) or "no answer"
 
 
-@asynccontextmanager
-async def borrowed(pool: Pool) -> AsyncIterator[Transaction]:
+async def acquire(pool: Pool) -> Transaction:
     try:
-        connection = await pool.acquire()
+        return await pool.acquire()
     except CONNECT_ERRORS as error:
         raise DatabaseUnavailable(connect_failure(error)) from None
-    timeout: float | None = _CLEAN_UP_SECONDS
-    try:
-        yield connection
-        timeout = None  # nothing is left to cancel, and a timer costs time
-    except _TRANSIENT_ERRORS as error:
+
+
+async def release(pool: Pool, connection: Transaction, timeout: float | None = None) -> None:
+    with suppress(OSError, *_TRANSIENT_ERRORS):  # asyncpg has then closed the connection
+        await pool.release(connection, timeout=timeout)
+
+
+async def release_after_error(pool: Pool, connection: Transaction, error: BaseException) -> None:
+    """Wait briefly for a cancelled statement to stop. Raises DatabaseUnavailable if a retry may succeed."""
+    await release(pool, connection, _CLEAN_UP_SECONDS)
+    # asyncpg raises these for a connection that died between two statements, and for a bad argument.
+    lost = isinstance(error, asyncpg.InterfaceError | asyncpg.InternalClientError)
+    if isinstance(error, _TRANSIENT_ERRORS) or (lost and not isinstance(error, ValueError)):
         raise DatabaseUnavailable(str(error)) from error
-    except (asyncpg.InterfaceError, asyncpg.InternalClientError) as error:
-        # asyncpg raises these for a connection that died between two statements, and for a bad argument.
-        if isinstance(error, ValueError):
-            raise
-        raise DatabaseUnavailable(str(error)) from error
-    finally:
-        with suppress(OSError, *_TRANSIENT_ERRORS):  # asyncpg has then closed the connection
-            await pool.release(connection, timeout=timeout)
 
 
 @asynccontextmanager
-async def atomic(connection: Transaction, *, isolation: Any = None, readonly: bool) -> AsyncIterator[None]:
-    """A transaction that can be cancelled even while the server hangs, by closing the connection."""
+async def borrowed(pool: Pool) -> AsyncIterator[Transaction]:
+    connection = await acquire(pool)
+    try:
+        yield connection
+    except BaseException as error:
+        await release_after_error(pool, connection, error)
+        raise
+    await release(pool, connection)
+
+
+@asynccontextmanager
+async def atomic(
+    connection: Transaction, *, isolation: Any = None, readonly: bool, setup: str = ""
+) -> AsyncIterator[None]:
+    """A transaction that can be cancelled even while the server hangs, by closing the connection.
+
+    The statements in `setup` run first: on a connection from `open_pool`, in one message with BEGIN.
+    """
     transaction = connection.transaction(isolation=isolation, readonly=readonly)
     try:
-        await transaction.start()
+        if hasattr(connection, "begin"):
+            await connection.begin(transaction, setup)
+        else:
+            await transaction.start()
+            if setup:
+                await connection.execute(setup)
     except BaseException:
         terminate(connection)  # it may be inside a transaction that nobody would end
         raise
@@ -106,6 +143,7 @@ async def open_pool(url: str, size: int, pooler: bool, server_settings: dict[str
         min_size=0,
         max_size=size,
         reset=_skip_reset,
+        connection_class=_PoolConnection,
         connect=partial(connect, session={} if pooler else server_settings),
         statement_cache_size=0 if pooler else 256,
     )
@@ -121,6 +159,5 @@ async def open_reading_pool(url: str, size: int, pooler: bool, role_name: str) -
 
 async def read_pooled(connection: Transaction, role_name: str, query: str, /, *args: Any) -> list[Row]:
     """Run one statement behind a pooler, where a role lasts no longer than a transaction."""
-    async with atomic(connection, readonly=True):
-        await connection.execute(f'set local role "{role_name}"; set local jit = off')
+    async with atomic(connection, readonly=True, setup=f'set local role "{role_name}"; set local jit = off'):
         return await connection.fetch(query, *args)

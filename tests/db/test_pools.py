@@ -2,9 +2,12 @@ import asyncio
 import os
 import signal
 
+import asyncpg
 import pytest
 
+from kernelgraph_db import busy_pool
 from kernelgraph_db.database import Database, DatabaseUnavailable, Role
+from kernelgraph_db.pools import open_pool
 from tests.support.waiting import TIMEOUT_SECONDS, eventually
 
 BACKEND = "select pg_backend_pid()"
@@ -99,3 +102,36 @@ async def test_a_connection_lost_between_statements_is_a_retryable_fault(db, sup
     async with db.transaction(Role.EVIDENCE) as tx:
         await tx.execute(INSERT)
     assert len(await db.reader.fetch("select from protocols")) == 1
+
+
+async def test_reads_share_a_connection_and_outlive_its_loss(db, superuser):
+    [backend] = set(await asyncio.gather(*(db.reader.fetchval(BACKEND) for _ in range(5))))
+    with pytest.raises(asyncpg.DivisionByZeroError):
+        await db.reader.fetch("select 1 / 0")
+    assert await db.reader.fetchval(BACKEND) == backend
+    await superuser.execute("select pg_terminate_backend($1, 60000)", backend)
+    await superuser.execute("select")  # By now the loop has seen the connection close.
+    assert await db.reader.fetchval(BACKEND) != backend
+
+
+async def test_a_kept_connection_goes_back_and_closing_waits_for_a_read(database_url, monkeypatch):
+    monkeypatch.setattr(busy_pool, "_KEEP_SECONDS", 0.01)
+    pool = await open_pool(database_url, 2, False, {})
+    busy = busy_pool.BusyPool(pool)
+    await busy.fetch("select")
+    assert pool.get_idle_size() == 0
+
+    async def is_back():
+        return pool.get_idle_size() == 1
+
+    await eventually(is_back, "the pool has its connection back")
+    rows, _ = await asyncio.gather(busy.fetch("select pg_sleep(0.05)"), busy.close())
+    assert len(rows) == 1
+    with pytest.raises(DatabaseUnavailable):
+        await busy.fetch("select")
+
+
+async def test_a_transaction_takes_its_role_and_allows_cursors(db):
+    async with db.transaction(Role.ACCOUNTS) as tx:
+        [role] = [row[0] async for row in tx.cursor("select current_user")]
+    assert role.endswith("_accounts")
