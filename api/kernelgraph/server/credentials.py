@@ -1,8 +1,11 @@
 """Authenticates a request by its bearer token or its session cookie."""
 
+from collections.abc import Awaitable
+from typing import Any
+
 from starlette.requests import HTTPConnection
 
-from kernelgraph.graph.pooling import LookupPool
+from kernelgraph.graph.pooling import KeyedQuery, LookupPool
 from kernelgraph.server.sign_in.github import GitHub
 from kernelgraph.server.sign_in.oidc import OpenIdProvider
 from kernelgraph.server.sign_in.provider import Provider, ProviderUnavailable, SignInRefused
@@ -20,12 +23,16 @@ from kernelgraph_db.queries.accounts import tokens as token_rows
 
 
 class Credentials:
-    """Nothing about a caller is cached, so a suspension or a revocation holds from the next request."""
+    """Nothing about a caller is cached, so a suspension or a revocation holds from the next request.
+
+    Instead, the lookups of concurrent requests share a statement.
+    """
 
     def __init__(self, services: Services) -> None:
         settings = SignInSettings()
         oidc = OpenIdProvider(settings)
         self._services = services
+        self._lookups = LookupPool(services.settings.request_timeout_seconds)
         self._token_issuer = oidc if settings.oidc_audience else None
         self.providers: dict[str, Provider] = {}
         if settings.github_client_id:
@@ -33,33 +40,25 @@ class Credentials:
         if settings.oidc_client_id:
             self.providers["oidc"] = oidc
 
-    async def identify(self, request: HTTPConnection, pool: LookupPool | None = None) -> Actor | None:
-        """None without credentials or with an expired cookie. An invalid bearer token is an error.
-
-        With a pool, the lookups of one moment share a statement.
-        """
+    async def identify(self, request: HTTPConnection) -> Actor | None:
+        """None without credentials or with an expired cookie. An invalid bearer token is an error."""
         if authorization := request.headers.get("authorization"):
-            return await self._bearer(authorization, pool)
+            return await self._bearer(authorization)
         if secret := request.cookies.get(SESSION_COOKIE):
-            if pool is None:
-                return await sessions.actor_by_session(self._services, secret)
-            found = pool.ask(self._services.db.reader, session_rows.holders, (), secret_hash(secret))
-            return sessions.actor_of_holder(await found)
+            return sessions.actor_of_holder(await self._holder(session_rows.holders, secret))
         return None
 
-    async def _bearer(self, authorization: str, pool: LookupPool | None) -> Actor:
+    async def _bearer(self, authorization: str) -> Actor:
         match authorization.split():
             case [scheme, token] if scheme.lower() == "bearer":
                 if token.startswith(tokens.PREFIX) or self._token_issuer is None:
-                    return await self._own_token(token, pool)
+                    holder = await self._holder(token_rows.holders, token)
+                    return await tokens.actor_of_holder(self._services, holder)
                 return await self._provider_token(self._token_issuer, token)
         raise Unauthenticated("The Authorization header must read: Bearer TOKEN")
 
-    async def _own_token(self, token: str, pool: LookupPool | None) -> Actor:
-        if pool is None:
-            return await tokens.actor_by_token(self._services, token)
-        found = pool.ask(self._services.db.reader, token_rows.holders, (), secret_hash(token))
-        return await tokens.actor_of_holder(self._services, await found)
+    def _holder(self, query: KeyedQuery, secret: str) -> Awaitable[Any]:
+        return self._lookups.ask(self._services.db.reader, query, (), secret_hash(secret))
 
     async def _provider_token(self, issuer: OpenIdProvider, token: str) -> Actor:
         try:

@@ -10,7 +10,6 @@ from starlette.types import Scope
 
 from kernelgraph.graph.engine import Engine, Operation
 from kernelgraph.graph.execution.errors import describe
-from kernelgraph.graph.pooling import LookupPool
 from kernelgraph.graph.subscribers import SendAnswer, Subscriber, Subscribers
 from kernelgraph.server.credentials import Credentials
 from kernelgraph.server.subscriptions.capacity import Capacity
@@ -58,7 +57,6 @@ class Subscriptions:
         self.credentials = credentials
         self.sockets = Capacity("WebSockets", self.settings)
         self.places = Capacity("subscriptions", self.settings)
-        self._lookups = LookupPool(self.settings.request_timeout_seconds)
         self._subscribers = Subscribers(engine)
 
     async def open(
@@ -68,6 +66,6 @@ class Subscriptions:
         weight = operation.variant.weight + _DECODED_BYTES_PER_BYTE * size
         with ExitStack() as places:
             turn = places.enter_context(self.places.hold(caller.state.client, 1 + weight // _BYTES_PER_PLACE))
-            identify = partial(self.credentials.identify, caller, self._lookups)
+            identify = partial(self.credentials.identify, caller)
             subscriber = await self._subscribers.start(operation, identify, turn, resume_after)
             return OpenSubscription(self._subscribers, subscriber, places.pop_all())
