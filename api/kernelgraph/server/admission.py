@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -33,6 +34,7 @@ class Admission:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._rate = RateLimiter(settings.requests_per_minute)
+        self._small_request_bytes = min(SMALL_BODY_BYTES, settings.max_request_bytes)
         self._in_flight: set[object] = set()
         self.bodies = TransferBudget(_LARGEST_BODIES_AT_ONCE * settings.max_request_bytes)
         self.responses = ResponseLimits(settings)
@@ -59,57 +61,75 @@ class Admission:
         finally:
             self._in_flight.discard(request)
 
+    @property
+    def _has_room(self) -> bool:
+        return len(self._in_flight) < self._settings.max_concurrent_requests
+
     def _check_room(self) -> None:
-        if len(self._in_flight) >= self._settings.max_concurrent_requests:
+        if not self._has_room:
             raise overloaded()
 
+    def admit_at_once(self, client: str, request_bytes: int, reply_bytes: int) -> bool:
+        """Count a request whose reply is ready, if it passes every limit and needs no budget."""
+        return (
+            request_bytes <= self._small_request_bytes
+            and reply_bytes <= SMALL_BODY_BYTES
+            and self._has_room
+            and not self._rate.seconds_to_wait(client)
+        )
+
     def guard(self, app: ASGIApp) -> ASGIApp:
-        async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-            upload = Transfer(None)
-            try:
-                await self._admit(app, scope, receive, send, upload)
-            except HttpRefusal as refusal:
-                await send_refusal(refusal, scope, send)
-            except _ClientDisconnected:
-                pass
-            finally:
-                self.bodies.release(upload)
+        return partial(self._admit, app)
 
-        return guarded
-
-    async def _admit(
-        self, app: ASGIApp, scope: Scope, receive: Receive, send: Send, upload: Transfer
-    ) -> None:
-        self.count_request(scope["state"]["client"])
-        messages = [await self._read_body(scope, receive, upload)]
-        self._check_room()
+    async def _admit(self, app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+        upload = Transfer(None)
 
         async def replay() -> Message:
             return messages.pop() if messages else await receive()
 
         def on_start() -> None:
             self._in_flight.discard(upload)
-            # The app may keep a large body for as long as it responds, which is now up to the client.
-            upload.drop = scope["state"].get("disconnect")
-            upload.restart()
+            if upload in self.bodies:
+                # The app may keep a large body for as long as it responds, which is now up to the client.
+                upload.drop = scope["state"].get("disconnect")
+                upload.restart()
 
         sender = ResponseSender(self.responses, scope, send, on_start)
-        self._in_flight.add(upload)
         try:
+            self.count_request(scope["state"]["client"])
+            messages = [await self._read_body(scope, receive, upload)]
+            self._check_room()
+            self._in_flight.add(upload)
             await app(scope, replay, sender)
+        except HttpRefusal as refusal:
+            self._in_flight.discard(upload)
+            await send_refusal(refusal, scope, send)
+        except _ClientDisconnected:
+            pass
         finally:
             self._in_flight.discard(upload)
             sender.close()
+            self.bodies.release(upload)
 
     async def _read_body(self, scope: Scope, receive: Receive, upload: Transfer) -> Message:
-        limit, declared = self._settings.max_request_bytes, None
+        declared = 0
         for name, value in scope["headers"]:
             if name == b"content-length":
                 declared = int(value)
             elif name == b"transfer-encoding":
-                declared = 1
+                return await self._wait_for_body(receive, upload, 0)
         if not declared:
             return {"type": "http.request", "body": b""}
+        if declared > self._small_request_bytes or "received" not in scope["state"]:
+            return await self._wait_for_body(receive, upload, declared)
+        message = await receive()  # it is all there, so no timer is needed
+        if message["type"] != "http.request":
+            raise _ClientDisconnected
+        return message
+
+    async def _wait_for_body(self, receive: Receive, upload: Transfer, declared: int) -> Message:
+        limit = self._settings.max_request_bytes
+        upload.restart()
         body = bytearray()
         dropped = False
 

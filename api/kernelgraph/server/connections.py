@@ -1,12 +1,12 @@
-"""Limits on one HTTP connection that only the server can apply: headers, idle time and unread output."""
+"""One HTTP connection: the limits that only the server can apply, and replies that need no task."""
 
 import asyncio
 import socket
-from typing import Any
+from typing import Any, cast
 
-from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
-from kernelgraph.server.replies import HttpRefusal
+from kernelgraph.server.replies import Header, HttpRefusal, Reply
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.errors import LimitExceeded
 
@@ -30,26 +30,56 @@ class _StopParsing(Exception):
     pass
 
 
+def _encode(reply: Reply, *more_headers: Header) -> bytes:
+    lines = b"\r\n".join(map(b": ".join, reply.headers + more_headers))
+    return b"".join((STATUS_LINE[reply.status], lines, b"\r\n\r\n", reply.body))
+
+
+class _HeadWithBody:
+    """Stands in for a response's transport at first, to send its head and its body in one system call."""
+
+    def __init__(self, cycle: RequestResponseCycle) -> None:
+        self._cycle = cycle
+        self._transport = cycle.transport
+        self._head = b""
+
+    def write(self, data: bytes) -> None:
+        if self._cycle.expected_content_length and not self._head:
+            self._head = data
+        else:
+            self._cycle.transport = self._transport
+            self._transport.write(self._head + data)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
+
+
 class BoundedConnection(HttpToolsProtocol):
     """uvicorn's protocol, which by itself waits for a client forever and buffers whatever it sends.
 
     A response may stay open and silent for any time. Its request's state has `disconnect`, a function that
     drops the connection along with its unsent output, and `stopping`, an event that is set when the server
-    shuts down.
+    shuts down. It has `received` if the whole request came in one read.
+
+    Such a request is first offered to `reply_at_once`, if the app's lifespan state has that function.
     """
 
     def __init__(self, settings: Settings, **arguments: Any) -> None:
         super().__init__(**arguments)
         self._settings = settings
-        self._interval = (
-            min(settings.request_timeout_seconds, settings.send_timeout_seconds) / _CHECKS_PER_TIMEOUT
-        )
+        self._keep_alive_seconds = min(self.timeout_keep_alive, settings.request_timeout_seconds)
+        self._interval = min(self._keep_alive_seconds, settings.send_timeout_seconds) / _CHECKS_PER_TIMEOUT
         self._stopping = asyncio.Event()
         self._in_headers = False
         # Bytes since the last complete headers or piece of a body: unfinished headers, or trailers.
         self._header_bytes = 0
         self._idle_seconds = 0.0
+        self._idle_limit = settings.request_timeout_seconds
         self._unread_seconds = 0.0
+        self._reply_at_once = self.app_state.get("reply_at_once")
+        self._parsing = False
+        self._arrived: tuple[RequestResponseCycle, Any] | None = None
+        self._started: RequestResponseCycle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -61,6 +91,10 @@ class BoundedConnection(HttpToolsProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._timer.cancel()
+        # uvicorn tells only the last request of a pipeline, and the running one would write to a dead socket.
+        if self._started is not None and not self._started.response_complete:
+            self._started.disconnected = True
+            self._started.message_event.set()
         super().connection_lost(exc)
 
     def shutdown(self) -> None:
@@ -73,9 +107,47 @@ class BoundedConnection(HttpToolsProtocol):
 
     def data_received(self, data: bytes) -> None:
         self._header_bytes += len(data)
+        self._idle_limit = self._settings.request_timeout_seconds
+        self._parsing = True
         super().data_received(data)
+        self._parsing = False
+        if self._arrived is not None:
+            (cycle, app), self._arrived = self._arrived, None
+            if cycle.more_body or not self._answer_whole_request(cycle):
+                self._start_asgi_task(cycle, app)
         if self._header_bytes > MAX_HEADER_BYTES or len(self.headers or ()) > MAX_HEADER_FIELDS:
             self._refuse(_HEADERS_TOO_LARGE)
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        """uvicorn calls this after the headers. The body is usually in the same read, so parse on first."""
+        if self._parsing:
+            self._arrived = (cycle, app)
+            return
+        self._started = cycle
+        if cycle.scope["method"] != "HEAD":
+            cycle.transport = cast(asyncio.Transport, _HeadWithBody(cycle))
+        super()._start_asgi_task(cycle, app)
+
+    def _answer_whole_request(self, cycle: RequestResponseCycle) -> bool:
+        """False if the request is left to the app's task."""
+        cycle.scope["state"]["received"] = True
+        if not self._reply_at_once or not cycle.keep_alive or self.flow.write_paused:
+            return False
+        answer = self._reply_at_once(cycle.scope, bytes(cycle.body))
+        if answer is None:
+            return False
+        reply, request_id = answer
+        # Writes cost less together, after all the reads of this turn of the event loop.
+        self.loop.call_soon(self._finish, cycle, _encode(reply, *cycle.default_headers, request_id))
+        return True
+
+    def _finish(self, cycle: RequestResponseCycle, response: bytes) -> None:
+        cycle.response_started = cycle.response_complete = True
+        if not self.transport.is_closing():
+            self.transport.write(response)
+            if not cycle.keep_alive:  # the server began to shut down
+                self.transport.close()
+        self.on_response_complete()
 
     def on_message_begin(self) -> None:
         self._in_headers, self._idle_seconds = True, 0
@@ -85,7 +157,9 @@ class BoundedConnection(HttpToolsProtocol):
         if len(self.pipeline) >= MAX_PIPELINED_REQUESTS:
             self.transport.abort()
             raise _StopParsing
-        size = len(self.url) + sum([len(name) + len(value) for name, value in self.headers])
+        size = len(self.url)
+        for name, value in self.headers:
+            size += len(name) + len(value)
         if size > MAX_HEADER_BYTES or len(self.headers) > MAX_HEADER_FIELDS:
             self._refuse(_HEADERS_TOO_LARGE)
             raise _StopParsing
@@ -98,7 +172,12 @@ class BoundedConnection(HttpToolsProtocol):
 
     def on_response_complete(self) -> None:
         self._idle_seconds = 0
-        super().on_response_complete()
+        if self.pipeline or self.flow.read_paused:
+            super().on_response_complete()
+        else:  # the periodic check stands in for the keep-alive timer that uvicorn would start
+            self.server_state.total_requests += 1
+            if not self._in_headers:
+                self._idle_limit = self._keep_alive_seconds
 
     def resume_writing(self) -> None:
         self._unread_seconds = 0
@@ -122,7 +201,7 @@ class BoundedConnection(HttpToolsProtocol):
         self._unread_seconds = 0
         if self._answering:
             return
-        if self._idle_seconds < self._settings.request_timeout_seconds:
+        if self._idle_seconds < self._idle_limit:
             self._idle_seconds += self._interval
         elif self._in_headers:
             seconds = self._settings.describe("request_timeout_seconds")
@@ -137,9 +216,5 @@ class BoundedConnection(HttpToolsProtocol):
         if self._answering:
             self.transport.abort()
         elif not self.transport.is_closing():
-            reply = refusal.reply()
-            headers = b"".join(b"%s: %s\r\n" % header for header in reply.headers)
-            self.transport.write(
-                STATUS_LINE[reply.status] + headers + b"connection: close\r\n\r\n" + reply.body
-            )
+            self.transport.write(_encode(refusal.reply(), (b"connection", b"close")))
             self.transport.close()

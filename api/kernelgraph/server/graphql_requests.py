@@ -98,7 +98,7 @@ def parameters_of(fields: dict[str, Any]) -> Parameters:
         ("variables", dict, "an object"),
         ("extensions", dict, "an object"),
     ):
-        if not isinstance(fields.get(name), kind | None):
+        if (value := fields.get(name)) is not None and not isinstance(value, kind):
             raise bad_request(f"`{name}` must be {expected}.")
     return Parameters(
         fields.get("query"),

@@ -27,6 +27,7 @@ from kernelgraph.web.browser import check_csrf
 from kernelgraph.workflows.errors import Forbidden, Refusal, Unauthenticated, Unavailable
 from kernelgraph_db.database import DatabaseUnavailable
 
+_METHODS = ("POST", "GET", "HEAD")
 _VARY = (b"vary", b"Accept, Authorization, Cookie, Origin")
 _RETRY_AFTER = (b"retry-after", b"1")
 _TO_GRAPHIQL = Reply(302, ((b"location", b"/graphiql"), (b"content-length", b"0"), _VARY), b"")
@@ -63,16 +64,21 @@ class GraphQLRoute:
             return
         if as_events and reply.status == 200:
             reply = one_event(reply.body)
-        if reply.etag and _matches(headers.get(b"if-none-match"), reply.etag):
-            kept = tuple(header for header in reply.headers if not header[0].startswith(b"content-"))
-            reply = Reply(304, kept, b"")
-        await reply.send(send)
+        await _unless_unchanged(reply, headers).send(send)
+
+    def cached_reply(self, scope: Scope, headers: dict[bytes, bytes], body: bytes) -> Reply | None:
+        """What calling the route would send, if that is in the response cache."""
+        if _has_credentials(headers) or not self._cache.usable or scope["method"] not in _METHODS:
+            return None
+        media_type = graphql_requests.negotiate(headers.get(b"accept", b""))
+        reply = self._cache.get(_request_of(scope, headers, body, media_type))
+        return None if reply is None else _unless_unchanged(reply, headers)
 
     async def _reply(
         self, scope: Scope, receive: Receive, headers: dict[bytes, bytes], media_type: bytes | None
     ) -> Reply | EventStream:
         is_post = scope["method"] == "POST"
-        if not is_post and scope["method"] not in ("GET", "HEAD"):
+        if scope["method"] not in _METHODS:
             raise HttpRefusal(405, "BAD_REQUEST", "Use GET or POST.", (b"allow", b"GET, HEAD, POST"))
         if not is_post and not scope["query_string"] and accepts_html(headers.get(b"accept", b"")):
             return _TO_GRAPHIQL
@@ -81,11 +87,9 @@ class GraphQLRoute:
                 406, "BAD_REQUEST", "Accept application/graphql-response+json or application/json."
             )
         # Admission has read the whole body, and hands it over in one message.
-        content = (await receive()).get("body", b"") if is_post else scope["query_string"]
-        content_type = headers.get(b"content-type", b"") if is_post else None
-        has_credentials = b"authorization" in headers or b"cookie" in headers
-
-        key = (content, content_type, media_type)
+        body = (await receive()).get("body", b"") if is_post else b""
+        key = content, content_type, _ = _request_of(scope, headers, body, media_type)
+        has_credentials = _has_credentials(headers)
         use_cache = not has_credentials and self._cache.usable
         if use_cache and (cached := self._cache.get(key)):
             scope["state"]["cached"] = True
@@ -142,6 +146,19 @@ class GraphQLRoute:
         return await self._engine.answer(operation, actor)
 
 
+def _has_credentials(headers: dict[bytes, bytes]) -> bool:
+    return b"authorization" in headers or b"cookie" in headers
+
+
+def _request_of(
+    scope: Scope, headers: dict[bytes, bytes], body: bytes, media_type: bytes | None
+) -> tuple[bytes, bytes | None, bytes | None]:
+    """All that an anonymous reply depends on: the request's content, its type, and the reply's type."""
+    if scope["method"] == "POST":
+        return body, headers.get(b"content-type", b""), media_type
+    return scope["query_string"], None, media_type
+
+
 def _refused(refusal: Exception, media_type: bytes) -> Reply:
     """Nothing ran. Clients of plain application/json expect 200 for that; the newer type uses 4xx."""
     errors = describe(refusal)
@@ -152,6 +169,14 @@ def _refused(refusal: Exception, media_type: bytes) -> Reply:
     return make_reply(
         status, body, media_type, *([(b"www-authenticate", b"Bearer")] if status == 401 else [])
     )
+
+
+def _unless_unchanged(reply: Reply, headers: dict[bytes, bytes]) -> Reply:
+    """The reply, or a 304 if the client has it already."""
+    if reply.etag and _matches(headers.get(b"if-none-match"), reply.etag):
+        kept = tuple(header for header in reply.headers if not header[0].startswith(b"content-"))
+        return Reply(304, kept, b"")
+    return reply
 
 
 def _matches(if_none_match: bytes | None, etag: bytes) -> bool:

@@ -3,6 +3,7 @@
 import itertools
 import secrets
 import time
+from collections.abc import Awaitable
 from datetime import UTC, datetime
 
 from starlette.middleware.cors import CORSMiddleware
@@ -12,11 +13,14 @@ from kernelgraph.domain.text import printable
 from kernelgraph.server import logs
 from kernelgraph.server.admission import Admission
 from kernelgraph.server.clients import client_address
+from kernelgraph.server.graphql_route import GraphQLRoute
 from kernelgraph.server.metrics import Metrics
+from kernelgraph.server.replies import Header, Reply
 from kernelgraph.settings import Settings
 
 # These answer however busy the worker is.
 _PROBES = ("/healthz", "/readyz", "/metrics")
+_REQUEST_ID = b"x-request-id"
 _RESPONSE_STARTS = ("http.response.start", "websocket.accept", "websocket.http.response.start")
 
 
@@ -55,21 +59,22 @@ class RequestMiddleware:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
+            scope.get("state", {})["reply_at_once"] = self._reply_at_once
             await self._app(scope, receive, send)
             return
         started, path, status = time.perf_counter(), scope["path"], 0
-        identifier = f"{self._id_prefix}-{next(self._id_numbers)}"
+        identifier = self._next_id()
         logs.request_id.set(identifier)
         state = scope.setdefault("state", {})
         state["client"] = client_address(scope, self._proxies)
         state["admission"] = self._admission
 
-        async def send_with_id(message: Message) -> None:
+        def send_with_id(message: Message) -> Awaitable[None]:
             nonlocal status
             if message["type"] in _RESPONSE_STARTS:
                 status = message.get("status", 101)
-                message["headers"] = [*message["headers"], (b"x-request-id", identifier.encode())]
-            await send(message)
+                message["headers"] = [*message["headers"], (_REQUEST_ID, identifier.encode())]
+            return send(message)
 
         app = self._app if path in _PROBES else self._pages
         if scope["type"] == "websocket":
@@ -84,29 +89,58 @@ class RequestMiddleware:
         finally:
             # How long a subscriber stays is no measure of the service's speed.
             ended = state.get("subscribed_at") or time.perf_counter()
-            seconds, cached = ended - started, "cached" in state
             route = path if path == "/graphql" or app is self._app else "pages"
-            self._metrics.observe(route, status, cached, seconds)
-            if self._access_log is not None and app is not self._app:
-                self._access_log.add(
-                    {
-                        "time": datetime.now(UTC),
-                        "level": "info",
-                        "message": "request",
-                        "request_id": identifier,
-                        "client": state["client"],
-                        "method": scope.get("method", "GET"),
-                        "path": printable(path[:200]) if route == "pages" else path,
-                        "status": status,
-                        "cached": cached,
-                        "ms": round(seconds * 1000, 2),
-                    }
-                )
+            self._record(scope, route, identifier, status, ended - started)
+
+    def _reply_at_once(self, scope: Scope, body: bytes) -> tuple[Reply, Header] | None:
+        """A cached reply and its request id, for `BoundedConnection` to send without a task.
+
+        None leaves the request to `__call__`, which has all the refusals and the CORS headers.
+        """
+        if scope["path"] != "/graphql":
+            return None
+        started, state, headers = time.perf_counter(), scope["state"], dict(scope["headers"])
+        if b"origin" in headers or scope["method"] == "HEAD":
+            return None
+        reply = state["graphql_route"].cached_reply(scope, headers, body)
+        if reply is None:
+            return None
+        state["client"] = client_address(scope, self._proxies)
+        if not self._admission.admit_at_once(state["client"], len(body), len(reply.body)):
+            return None
+        state["cached"], identifier = True, self._next_id()
+        self._record(scope, "/graphql", identifier, reply.status, time.perf_counter() - started)
+        return reply, (_REQUEST_ID, identifier.encode())
+
+    def _next_id(self) -> str:
+        return f"{self._id_prefix}-{next(self._id_numbers)}"
+
+    def _record(self, scope: Scope, route: str, identifier: str, status: int, seconds: float) -> None:
+        state = scope["state"]
+        cached = "cached" in state
+        self._metrics.observe(route, status, cached, seconds)
+        if self._access_log is not None and route not in _PROBES:
+            self._access_log.add(
+                {
+                    "time": datetime.now(UTC),
+                    "level": "info",
+                    "message": "request",
+                    "request_id": identifier,
+                    "client": state["client"],
+                    "method": scope.get("method", "GET"),
+                    "path": printable(scope["path"][:200]) if route == "pages" else route,
+                    "status": status,
+                    "cached": cached,
+                    "ms": round(seconds * 100_000) / 100,  # rounding to digits goes through a string
+                }
+            )
 
 
-async def _websocket(scope: Scope, receive: Receive, send: Send) -> None:
-    await scope["state"]["graphql_route"].websocket(scope, receive, send)
+def _websocket(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
+    route: GraphQLRoute = scope["state"]["graphql_route"]
+    return route.websocket(scope, receive, send)
 
 
-async def _graphql(scope: Scope, receive: Receive, send: Send) -> None:
-    await scope["state"]["graphql_route"](scope, receive, send)
+def _graphql(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
+    route: GraphQLRoute = scope["state"]["graphql_route"]
+    return route(scope, receive, send)

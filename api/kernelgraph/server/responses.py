@@ -42,7 +42,11 @@ class ResponseSender:
                 self._on_start()
             await self._send(message)
         elif message["type"] == "http.response.start":
-            await self._begin(message)
+            self._on_start()
+            if message["status"] != 200 or b"content-length" in dict(message["headers"]):
+                self._start = message  # kept until the body is known to fit
+            else:
+                await self._begin_stream(message)
         elif len(message.get("body", b"")) > SMALL_BODY_BYTES:
             await self._send_in_pieces(message["body"], message.get("more_body", False))
         else:
@@ -52,11 +56,8 @@ class ResponseSender:
     def close(self) -> None:
         self._limits.streams -= self._streaming
 
-    async def _begin(self, start: Message) -> None:
-        self._on_start()
-        if start["status"] != 200 or b"content-length" in dict(start["headers"]):
-            self._start = start  # kept until the body is known to fit
-        elif self._limits.streams < self._limits.max_streams:
+    async def _begin_stream(self, start: Message) -> None:
+        if self._limits.streams < self._limits.max_streams:
             self._limits.streams += 1
             self._streaming = True
             await self._send(start)

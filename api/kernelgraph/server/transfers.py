@@ -20,7 +20,8 @@ class Transfer:
 
     def __init__(self, drop: Callable[[], None] | None) -> None:
         self.drop = drop
-        self.restart()
+        # The clock takes a system call, so it is not read for the many transfers that cannot be dropped.
+        self.slow_at = _clock() + GRACE_SECONDS if drop else 0.0
 
     def restart(self) -> None:
         self.slow_at = _clock() + GRACE_SECONDS
@@ -38,6 +39,9 @@ class TransferBudget:
         self._capacity = capacity
         self._sizes: dict[Transfer, int] = {}
         self.used = 0
+
+    def __contains__(self, transfer: Transfer) -> bool:
+        return transfer in self._sizes
 
     def reserve(self, transfer: Transfer, size: int, *, force: bool = False) -> bool:
         """Add to a transfer's share, dropping the slowest others if that makes room. False if it cannot."""

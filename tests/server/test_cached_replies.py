@@ -1,0 +1,133 @@
+"""A cached reply that the connection sends without a task is the one that the app would have sent."""
+
+import asyncio
+import json
+import re
+import socket
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+
+from kernelgraph.server.middleware import RequestMiddleware
+from tests.support.waiting import TIMEOUT_SECONDS, eventually, wait_until
+
+GET = b"GET /graphql?query={__typename} HTTP/1.1\r\n"
+BODY = b'{"query": "{ __typename }"}'
+POST = b"POST /graphql HTTP/1.1\r\ncontent-type: application/json\r\ncontent-length: %d\r\n" % len(BODY)
+# No cached reply is sent without a task to a request that has this.
+BY_TASK = b"connection: close\r\n"
+
+
+@pytest.fixture
+def tasks(monkeypatch):
+    """The paths of the requests that got a task."""
+    paths, call = [], RequestMiddleware.__call__
+
+    async def counted(self, scope, receive, send):
+        paths.append(scope.get("path"))
+        await call(self, scope, receive, send)
+
+    monkeypatch.setattr(RequestMiddleware, "__call__", counted)
+    return paths
+
+
+@contextmanager
+def connection(api):
+    address = ("127.0.0.1", urlsplit(api.url).port)
+    with socket.create_connection(address, TIMEOUT_SECONDS) as client, client.makefile("rwb") as stream:
+        yield stream
+
+
+def read_response(stream):
+    status, headers = int(stream.readline().split()[1]), {}
+    while line := stream.readline().strip():
+        name, value = line.decode().split(": ", 1)
+        headers[name] = value
+    return status, headers, stream.read(int(headers.get("content-length", 0)))
+
+
+def ask(api, head, body=b""):
+    with connection(api) as stream:
+        stream.write(head + b"\r\n" + body)
+        stream.flush()
+        return read_response(stream)
+
+
+def ask_until_taskless(api, tasks, head, body=b""):
+    def taskless():
+        before = len(tasks)
+        response = ask(api, head, body)
+        return len(tasks) == before and response
+
+    return wait_until(taskless, "a request is answered without a task")
+
+
+async def test_it_has_the_same_headers_and_is_counted_and_logged(start_api, tasks, capfd):
+    api = start_api()
+    etag = ask(api, GET)[1]["etag"].encode()
+    identifiers = []
+    for head, body, status in (
+        (POST, BODY, 200),
+        (GET, b"", 200),
+        (GET + b"accept: application/graphql-response+json\r\n", b"", 200),
+        (GET + b"if-none-match: %s\r\n" % etag, b"", 304),
+    ):
+        quick, usual = ask_until_taskless(api, tasks, head, body), ask(api, head + BY_TASK, body)
+        identifiers.append(quick[1]["x-request-id"])
+        assert usual[1].pop("connection") == "close"
+        for name in ("date", "x-request-id"):
+            assert all((quick[1].pop(name), usual[1].pop(name)))
+        assert (quick, quick[0]) == (usual, status)
+
+    assert ask(api, GET + b"origin: https://example.org\r\n")[1]["access-control-allow-origin"] == "*"
+    assert b"UNAUTHENTICATED" in ask(api, GET + b"authorization: Bearer unknown\r\n")[2]
+    assert ask(api, GET.replace(b"GET", b"PUT"))[0] == 405
+    assert ask(api, GET + b"accept: image/png\r\n")[0] == 406
+    assert ask(api, GET.replace(b"graphql", b"other"))[0] == 404
+
+    metrics = (await api.http.get("/metrics")).text
+    assert re.search(r'^kernelgraph_requests_total\{cached="true".*status="304".* 2.0$', metrics, re.M)
+    logged = {}
+
+    def all_logged():
+        entries = map(json.loads, capfd.readouterr().err.splitlines())
+        logged.update({entry["request_id"]: entry for entry in entries})
+        return logged.keys() >= set(identifiers)
+
+    await eventually(all_logged, "the requests are in the log")
+    shown = [(logged[each]["status"], logged[each]["cached"], logged[each]["client"]) for each in identifiers]
+    assert shown == [(status, True, "127.0.0.1") for status in (200, 200, 200, 304)]
+
+
+async def test_it_keeps_its_turn_and_every_limit(start_api, tasks, superuser):
+    api = start_api(max_concurrent_requests=1, max_request_bytes=100, requests_per_minute=300)
+    ask_until_taskless(api, tasks, GET)
+    assert ask(api, GET + b"content-length: 101\r\n", b" " * 101)[0] == 413
+
+    with connection(api) as stream:
+        stream.write(b"\r\n".join((GET, b"GET /nowhere HTTP/1.1\r\n", GET, b"")))
+        stream.flush()
+        assert [read_response(stream)[0] for _ in range(3)] == [200, 404, 200]
+
+    async with superuser.transaction():
+        await superuser.execute("lock table sources")
+        stuck = asyncio.create_task(api.data("{ sources { slug } }"))
+        waiting = "select count(*) from pg_locks where not granted and relation = 'sources'::regclass"
+        await eventually(lambda: superuser.fetchval(waiting), "a request waits for the lock")
+        assert ask(api, GET)[0] == 503
+    await stuck
+
+    statuses = [ask(api, GET)[0] for _ in range(300)]
+    assert (statuses[0], statuses[-1]) == (200, 429)
+
+
+def test_a_kept_connection_is_closed_when_idle(start_api, tasks):
+    api = start_api(request_timeout_seconds=0.2)
+    ask_until_taskless(api, tasks, GET)
+    with connection(api) as stream:
+        for _ in range(2):
+            stream.write(GET + b"\r\n")
+            stream.flush()
+            assert read_response(stream)[0] == 200
+        assert stream.read() == b""
