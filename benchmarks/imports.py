@@ -43,6 +43,8 @@ def import_cost(export: Path) -> Cost:
     with TemporaryDirectory() as home, shared_cluster(Path(home), lambda _: None) as cluster:
         kernelgraph(cluster.url(), "migrate")
         environment = os.environ | {"KERNELGRAPH_DATABASE_URL": cluster.url()}
+        # An installed package has its bytecode, and does not compile itself at each start.
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
         start = time.perf_counter()
         process = subprocess.Popen(
             [*KERNELGRAPH, "import", export], env=environment, stdout=subprocess.DEVNULL

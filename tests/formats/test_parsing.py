@@ -123,6 +123,13 @@ def test_nesting_may_reach_the_limit_and_not_pass_it(opening):
         assert "64 (KERNELGRAPH_MAX_DOCUMENT_NESTING)" in refusal(nested(depth))
 
 
+def test_many_brackets_side_by_side_or_in_strings_are_no_nesting():
+    wide = '{"text": "' + "[" * 100 + '\\"", "lists": [' + "[1]," * 100 + "[]]}"
+    assert values(wide) == [{"text": "[" * 100 + '"', "lists": [[1]] * 100 + [[]]}]
+    hidden = '{"text": "' + "]" * 100 + '", "deep": ' + "[" * 64 + "]" * 64 + "}"
+    assert "64 (KERNELGRAPH_MAX_DOCUMENT_NESTING)" in refusal(hidden)
+
+
 def test_aliases_count_towards_nesting():
     assert "nesting" in refusal("a: &a [[1]]\nb: [*a]", max_document_nesting=3)
 

@@ -1,5 +1,6 @@
 """`kernelgraph import` and `kernelgraph export`."""
 
+import gc
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from kernelgraph.workflows.ingest.importing import ImportSummary, Placement
 
 _SHOWN_WARNINGS = 20
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _TABLE_SUFFIXES = {".csv", ".tsv", ".parquet", ".xlsx"}
 
 
@@ -117,6 +119,9 @@ def _import(places: list[str], options: "TraceOptions", dry_run: bool) -> "Impor
             async with open_services() as services:
                 return await import_files(services, files, options=options, dry_run=dry_run, on_read=on_read)
 
+        # An import makes millions of objects and next to no cycles, so it looks for them seldom.
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         return run(store())
 
 

@@ -22,9 +22,7 @@ def canonical(value: object) -> bytes:
         text = orjson.dumps(value, option=orjson.OPT_SORT_KEYS | orjson.OPT_STRICT_INTEGER)
     except orjson.JSONEncodeError as error:
         raise ValueError(str(error)) from None
-    return (
-        text if isinstance(value, dict | list) and not _may_differ(text) else orjson.dumps(_prepared(value))
-    )
+    return text if text[0] in b"[{" and not _may_differ(text) else orjson.dumps(_prepared(value))
 
 
 def _may_differ(text: bytes) -> bool:

@@ -47,6 +47,8 @@ class ValueCount:
         self._weight = weight
         self._upload = current_upload.get()
         self._in_document = 0
+        # Without an upload, a document that is too short to pass its own limit need not be counted.
+        self.spans_documents = self._upload is not None
 
     def add(self, values: int, line: int) -> None:
         self._in_document += values * self._weight

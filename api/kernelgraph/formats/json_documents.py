@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import Any
 
 import jiter
@@ -14,7 +15,10 @@ from kernelgraph.formats.decoding import utf8_text
 from kernelgraph.formats.parsed import MAX_DOCUMENT_BYTES, Parsed, too_deep, too_large, too_long
 
 _STRING = rb'"(?:[^"\\]++|\\.)*+"?'
-_STRING_OR_BRACKET = re.compile(_STRING + rb"|[\[\]{}]")
+_STRINGS = re.compile(_STRING)
+_BRACKET = re.compile(rb"[\[\]{}]")
+_STEPS = {b"[": 1, b"{": 1, b"]": -1, b"}": -1}
+_STRING_OR_BRACKET = re.compile(b"%s|%s" % (_STRING, _BRACKET.pattern))
 _STRING_OR_MARK = re.compile(b"(%s)|%s" % (_STRING, codecs.BOM_UTF8))
 _PLACE = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
 _DUPLICATE = "Detected duplicate key"
@@ -25,23 +29,29 @@ def json_documents(chunks: Iterable[bytes], limits: Limits) -> Iterator[Parsed]:
     count = ValueCount()
     splitter = _Splitter(limits, count)
     for number, line in _lines(chunks, limits):
-        # The usual line is a whole document, too short and with too few brackets to pass any limit.
-        if (
-            not splitter.open
-            and len(line) <= _SHORT_LINE_BYTES
-            and (brackets := line.count(b"{") + line.count(b"[")) <= limits.max_document_nesting
-        ):
-            try:
-                value = _parse(line)
-            except ValueError:
-                pass
-            else:
-                count.add(brackets + _separators(line, 0, len(line)), number)
-                count.end_document()
-                yield Parsed(value, number, len(line))
-                continue
+        # The usual line is a whole document, too short and too shallow to pass any limit.
+        if not splitter.open and len(line) <= _SHORT_LINE_BYTES:
+            marks, depth = line, _openings(line)
+            if depth > limits.max_document_nesting:
+                marks = _STRINGS.sub(b"", line)
+                depth = max(accumulate(_STEPS[mark] for mark in _BRACKET.findall(marks)), default=0)
+            if depth <= limits.max_document_nesting:
+                try:
+                    value = _parse(line)
+                except ValueError:
+                    pass
+                else:
+                    if count.spans_documents:
+                        count.add(_openings(marks) + _separators(marks, 0, len(marks)), number)
+                        count.end_document()
+                    yield Parsed(value, number, len(line))
+                    continue
         yield from splitter.feed(number, line)
     yield from splitter.finish()
+
+
+def _openings(line: bytes) -> int:
+    return line.count(b"{") + line.count(b"[")
 
 
 def _separators(line: bytes, start: int, end: int) -> int:

@@ -24,6 +24,9 @@ Spec = TypeVar("Spec")
 
 _A_DAY = timedelta(days=1)
 _DEFAULT_LIMITS = Limits()
+# Every run repeats its protocol and environment, and a catalog has few of either.
+_REPEATED = (Kind.PROTOCOL, Kind.ENVIRONMENT)
+_KINDS = {kind.value: kind for kind in Kind}
 _MAX_CACHED_BYTES = 16_384
 # How many times shorter the canonical form may be, which writes 1.0 as 1.
 _MOST_SHRINKAGE = 2
@@ -90,9 +93,10 @@ def validate_manifest(
 ) -> Manifest:
     """Validates a manifest of one of `kinds`, or else any of a kernel's. An InputError names the field."""
     # Validating takes many times a manifest's memory, so one that is far too large is refused first.
-    if _rough_size(document) > _MOST_SHRINKAGE * limits.max_manifest_bytes:
+    text = _plain_json(document)
+    if (len(text) if text else _rough_size(document)) > _MOST_SHRINKAGE * limits.max_manifest_bytes:
         raise _too_large(limits)
-    manifest = _validate(document, kinds)
+    manifest = _validate(document, text, kinds)
     if len(manifest.text.encode()) > limits.max_manifest_bytes:
         raise _too_large(limits)
     if manifest.kind is Kind.RUN:
@@ -130,6 +134,14 @@ def validate_run_document(
     return RunDocument(run, protocol, environment)
 
 
+def _plain_json(document: object) -> bytes | None:
+    """None if it holds what JSON would lose, such as a YAML number's source text."""
+    try:
+        return orjson.dumps(document, option=orjson.OPT_PASSTHROUGH_SUBCLASS)
+    except orjson.JSONEncodeError:
+        return None
+
+
 def _rough_size(document: object) -> int:
     try:
         return len(orjson.dumps(document, default=float))
@@ -143,14 +155,11 @@ def _too_large(limits: Limits) -> InputError:
     )
 
 
-def _validate(document: object, kinds: Collection[Kind]) -> Manifest:
+def _validate(document: object, text: bytes | None, kinds: Collection[Kind]) -> Manifest:
     kind = _kind_of(document, kinds or _KERNEL_SHAPES)
-    if kind in (Kind.PROTOCOL, Kind.ENVIRONMENT):
-        # Every run repeats its protocol and environment, and a catalog has few of either.
-        with suppress(orjson.JSONEncodeError, InputError):
-            text = orjson.dumps(document, option=orjson.OPT_PASSTHROUGH_SUBCLASS)
-            if len(text) <= _MAX_CACHED_BYTES:
-                return _cached_manifest(text, kind)
+    if kind in _REPEATED and text and len(text) <= _MAX_CACHED_BYTES:
+        with suppress(InputError):
+            return _cached_manifest(text, kind)
     return _build_manifest(document, kind)
 
 
@@ -186,4 +195,4 @@ def _kind_of(document: object, kinds: Collection[str]) -> Kind:
     if not isinstance(kind, str) or kind not in kinds:
         found = describe(kind) if "kind" in document else "none"
         raise InputError(f"expected {' or '.join(kinds)}, found {found}", path=("kind",))
-    return Kind(kind)
+    return _KINDS[kind]

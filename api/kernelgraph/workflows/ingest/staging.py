@@ -24,6 +24,7 @@ COMMUNITY = e.SourceEntry("community", "Community", kind="community")
 
 _BATCH_ROWS = 5_000
 _BATCH_BYTES = 4_000_000
+_BULK = (str, bytes)
 _REMEMBERED_PARTS = 10_000
 _DISTINCT_WARNINGS = 1_000
 
@@ -48,7 +49,7 @@ class Stage:
         for row in self._rows_of(entry):
             self._batches[type(row)].append(row)
             self._rows += 1
-            if isinstance(row[-1], str | bytes):  # a row's bulk is in its last column
+            if isinstance(row[-1], _BULK):  # a row's bulk is in its last column
                 self._bytes += len(row[-1])
         if self._rows >= _BATCH_ROWS or self._bytes >= _BATCH_BYTES:
             await self.flush()

@@ -213,19 +213,17 @@ async def add_runs(tx: Transaction, publication: int, now: datetime) -> Tally:
 
 async def groups_awaiting_keys(tx: Transaction) -> AsyncIterator[list[UnkeyedGroupRow]]:
     """Pages of the groups that have no key although their workload is known."""
-    after = 0
-    while page := await tx.fetch(
+    # A cursor, because a statement for each page would join all the workloads each time.
+    cursor = await tx.cursor(
         """
         select g.id, g.workload_digest, g.protocol_digest, g.environment_digest, g.metric_key,
             w.manifest as workload
-        from comparison_groups g join workloads w on w.digest = g.workload_digest
-        where g.key is null and g.id > $1 order by g.id limit $2
-        """,
-        after,
-        _PAGE,
-    ):
+        from comparison_groups g join workloads w on w.digest = g.workload_digest where g.key is null
+        order by g.id
+        """
+    )
+    while page := await cursor.fetch(_PAGE):
         yield page
-        after = page[-1]["id"]
 
 
 async def set_group_keys(tx: Transaction, ids: Sequence[int], keys: Sequence[str]) -> None:

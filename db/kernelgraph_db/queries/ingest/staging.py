@@ -260,9 +260,9 @@ async def create(tx: Transaction) -> None:
         f"create temp table {_table(kind)} (position bigint generated always as identity, {columns});"
         for kind, columns in _TABLES.items()
     )
-    # These rows are read once, so compressing them would cost more than it saves.
+    # These rows are read once, so compressing or sampling them would cost more than it saves.
     tables += "".join(
-        f"alter table {_table(kind)} alter manifest set storage external;"
+        f"alter table {_table(kind)} alter manifest set storage external, alter manifest set statistics 0;"
         for kind in _TABLES
         if "manifest" in kind._fields
     )

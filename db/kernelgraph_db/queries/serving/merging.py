@@ -48,17 +48,14 @@ async def add_parts(tx: Transaction) -> Tally:
 
 async def new_runs(tx: Transaction) -> AsyncIterator[list[NewRunRow]]:
     """Pages of the staged runs that the catalog lacks."""
-    after = 0
-    while page := await tx.fetch(
+    cursor = await tx.cursor(
         f"""
         select r.position, r.file, r.place, r.manifest, {PART_MANIFESTS}
-        from {first_of_each_new("serving_runs")} r {PARTS}
-        where r.position > $1 order by r.position limit {_PAGE}
-        """,
-        after,
-    ):
+        from {first_of_each_new("serving_runs")} r {PARTS} order by r.position
+        """
+    )
+    while page := await cursor.fetch(_PAGE):
         yield page
-        after = page[-1]["position"]
 
 
 async def add_runs(tx: Transaction, runs: Sequence[tuple[Any, ...]]) -> None:
