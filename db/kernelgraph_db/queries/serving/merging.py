@@ -48,14 +48,17 @@ async def add_parts(tx: Transaction) -> Tally:
 
 async def new_runs(tx: Transaction) -> AsyncIterator[list[NewRunRow]]:
     """Pages of the staged runs that the catalog lacks."""
-    cursor = await tx.cursor(
+    after = 0
+    while page := await tx.fetch(
         f"""
         select r.position, r.file, r.place, r.manifest, {PART_MANIFESTS}
-        from {first_of_each_new("serving_runs")} r {PARTS} order by r.position
-        """
-    )
-    while page := await cursor.fetch(_PAGE):
+        from {first_of_each_new("serving_runs")} r {PARTS}
+        where r.position > $1 order by r.position limit {_PAGE}
+        """,
+        after,
+    ):
         yield page
+        after = page[-1]["position"]
 
 
 async def add_runs(tx: Transaction, runs: Sequence[tuple[Any, ...]]) -> None:
