@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from enum import Enum
+from typing import TypeGuard
 
 from kernelgraph.workflows.errors import Forbidden, Unauthenticated
 
@@ -45,6 +46,11 @@ class Actor:
 def may_act_as(actor: Actor | None, *roles: StaffRole) -> bool:
     """As `Actor.holds`, for a caller who may be anonymous."""
     return actor is not None and actor.holds(*roles)
+
+
+def may_write(actor: Actor | None) -> TypeGuard[Actor]:
+    """Whether `signed_in` would let the caller through."""
+    return actor is not None and not actor.suspended
 
 
 def identified(actor: Actor | None) -> Actor:

@@ -8,8 +8,7 @@ from kernelgraph.domain.audit_actions import AuditAction
 from kernelgraph.workflows import audit
 from kernelgraph.workflows.accounts.secrets import new_secret, secret_hash
 from kernelgraph.workflows.accounts.sessions import start_session
-from kernelgraph.workflows.accounts.tokens import local_identity
-from kernelgraph.workflows.accounts.users import actor_of, open_with_roles
+from kernelgraph.workflows.accounts.users import actor_of, local_identity, open_with_roles
 from kernelgraph.workflows.actors import StaffRole, in_order
 from kernelgraph.workflows.errors import conflict
 from kernelgraph.workflows.services import Services

@@ -1,18 +1,14 @@
 """Granting and revoking roles, and suspending and reinstating people."""
 
-from kernelgraph.domain.audit_actions import (
-    AuditAction,
-    RoleChanged,
-)
-from kernelgraph.domain.ids import key_of, row_number
-from kernelgraph.domain.text import unstorable
+from kernelgraph.domain.audit_actions import AuditAction, RoleChanged
 from kernelgraph.workflows import audit, own_matters
-from kernelgraph.workflows.actors import Actor, StaffRole, in_order, may_act_as, require, staff_roles
+from kernelgraph.workflows.accounts.references import referenced_account
+from kernelgraph.workflows.actors import Actor, StaffRole, may_act_as, require
 from kernelgraph.workflows.community.replies import hide_posts_of
 from kernelgraph.workflows.errors import Forbidden, conflict, not_found
 from kernelgraph.workflows.inputs import required_text
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Session, Transaction
+from kernelgraph_db.database import Role, Transaction
 from kernelgraph_db.queries.accounts import users
 from kernelgraph_db.queries.accounts.users import UserRow
 from kernelgraph_db.queries.community.reports import lapse_claims, maintainers_reported_by
@@ -81,42 +77,13 @@ async def set_role_as_operator(
     """For whoever can reach the database. Gives the account as it then stands, and whether it changed."""
     async with services.db.transaction(Role.ACCOUNTS) as tx:
         await users.lock_staff(tx)
-        before = await _referenced_account(tx, reference)
+        before = await referenced_account(tx, reference)
         if held:
             await add_role(tx, None, before["id"], role)
         else:
             await _remove_role(tx, None, before, role)
         [after] = await users.by_ids(tx, [before["id"]])
     return after, (role.value in before["roles"]) != held
-
-
-def describe_account(account: UserRow) -> str:
-    """Enough for the operator to tell it from another with the same login."""
-    roles = ", ".join(role.value for role in in_order(staff_roles(account["roles"]))) or "no role"
-    facts = [account["provider"], f"joined {account['created_at']:%Y-%m-%d}", roles]
-    if account["suspended_at"]:
-        facts.append("suspended")
-    return f"User:{account['id']} {account['login']} ({'; '.join(facts)})"
-
-
-async def accounts_named(session: Session, reference: str) -> list[UserRow]:
-    """The live accounts that have this id or login."""
-    # People choose their logins, so an id is never read as one. Only a bare number can be either.
-    key = reference.removeprefix("User:") if reference.startswith("User:") else key_of(reference, "User")
-    found = await users.by_login(session, reference) if key is None and not unstorable(reference) else []
-    if number := row_number(reference if key is None else key):
-        found += [account for account in await users.by_ids(session, [number]) if account not in found]
-    return found
-
-
-async def _referenced_account(tx: Transaction, reference: str) -> UserRow:
-    found = await accounts_named(tx, reference)
-    if not found:
-        raise not_found(f"No account has the login or id {reference}. A first sign-in makes the account.")
-    if len(found) > 1:
-        choices = ", ".join(map(describe_account, found))
-        raise conflict(f"{len(found)} accounts match {reference}. Name one by its id: {choices}.")
-    return found[0]
 
 
 async def _remove_role(tx: Transaction, actor: Actor | None, account: UserRow, role: StaffRole) -> None:

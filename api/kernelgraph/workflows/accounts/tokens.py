@@ -1,18 +1,14 @@
 """Personal API tokens: making, recognising and revoking them."""
 
-import re
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from kernelgraph.domain.audit_actions import (
-    AuditAction,
-    TokenCreated,
-)
+from kernelgraph.domain.audit_actions import AuditAction, TokenCreated
 from kernelgraph.workflows import audit, idempotency
 from kernelgraph.workflows.accounts.secrets import new_secret, secret_hash
-from kernelgraph.workflows.accounts.users import MAX_LOGIN_LENGTH, Identity, actor_of, open_with_roles
+from kernelgraph.workflows.accounts.users import actor_of, local_identity, open_with_roles
 from kernelgraph.workflows.actors import (
     Actor,
     StaffRole,
@@ -35,7 +31,6 @@ MAX_ACTIVE_TOKENS = 100
 _MAX_NAME_LENGTH = 100
 # The driver stores the very last microsecond as infinity, which does not read back as an instant.
 _LATEST_EXPIRY = datetime(9999, 12, 31, 23, 59, 59, tzinfo=UTC)
-_LOGIN = re.compile(rf"\w[\w.@+-]{{0,{MAX_LOGIN_LENGTH - 1}}}")
 
 
 class NewToken(NamedTuple):
@@ -97,17 +92,6 @@ async def create_token(
         await key.keep(tx, token.row["id"])
         await _record(tx, actor, actor.user_id, token)
     return token
-
-
-def local_identity(login: str) -> Identity:
-    """The identity of an account that the operator makes on the command line."""
-    if not _LOGIN.fullmatch(login):
-        raise invalid(
-            f"A login has 1 to {MAX_LOGIN_LENGTH} letters, digits or any of _ . @ + -, "
-            "and starts with a letter or digit.",
-            "login",
-        )
-    return Identity("local", login.casefold(), login)
 
 
 async def create_operator_token(

@@ -2,13 +2,12 @@
 
 import hmac
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from kernelgraph.domain.audit_actions import (
-    AuditAction,
-)
+from kernelgraph.domain.audit_actions import AuditAction
 from kernelgraph.domain.text import printable, unstorable
 from kernelgraph.workflows import audit
 from kernelgraph.workflows.accounts import staff
@@ -24,6 +23,7 @@ from kernelgraph_db.queries.events import inbox
 MAX_LOGIN_LENGTH = 64
 _MAX_NAME_LENGTH = 200
 _MAX_SUBJECT_LENGTH = 255
+_LOGIN = re.compile(rf"\w[\w.@+-]{{0,{MAX_LOGIN_LENGTH - 1}}}")
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,17 @@ async def actor_for(services: Services, identity: Identity, vouched_at: float | 
                 raise Unauthenticated("This token's account was deleted. Sign in again to make a new one.")
             account = await open_account(tx, identity)
     return actor_of(account)
+
+
+def local_identity(login: str) -> Identity:
+    """The identity of an account that the operator makes on the command line."""
+    if not _LOGIN.fullmatch(login):
+        raise invalid(
+            f"A login has 1 to {MAX_LOGIN_LENGTH} letters, digits or any of _ . @ + -, "
+            "and starts with a letter or digit.",
+            "login",
+        )
+    return Identity("local", login.casefold(), login)
 
 
 def demo_identity(login: str) -> Identity:

@@ -1,4 +1,4 @@
-"""What signed-in people say about runs: attestations, reports, and the rerun queue that they feed.
+"""What signed-in people say: attestations, replies, reports and claims, and the rerun queue that they feed.
 
 It imports nothing that writes evidence.
 """

@@ -1,48 +1,30 @@
-"""Who may see a posted attestation, and how it is withdrawn, hidden and restored. Replies share the rules."""
+"""Withdrawing, hiding and restoring attestations."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from kernelgraph.domain.attestations import AttestationState
-from kernelgraph.domain.audit_actions import (
-    AuditAction,
-)
+from kernelgraph.domain.audit_actions import AuditAction
 from kernelgraph.domain.events import AttestationModerated
-from kernelgraph.workflows import audit, own_matters
-from kernelgraph.workflows.actors import Actor, StaffRole, may_act_as, require, signed_in
+from kernelgraph.workflows.actors import Actor, StaffRole, require, signed_in
 from kernelgraph.workflows.community.batches import lock_each
-from kernelgraph.workflows.community.maintainers import maintainers_by_run, maintainers_of
+from kernelgraph.workflows.community.posts import (
+    can_hide,
+    can_restore,
+    can_see,
+    can_withdraw,
+    check_moderator,
+    open_to_moderator,
+    record_moderation,
+)
 from kernelgraph.workflows.errors import Forbidden, conflict, not_found
 from kernelgraph.workflows.events import log as event_log
 from kernelgraph.workflows.inputs import required_text
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.database import Role, Transaction
 from kernelgraph_db.queries.community import attestations
-from kernelgraph_db.queries.community.attestations import AttestationRow, PostRow
-
-
-def can_see_privately(actor: Actor | None, attestation: PostRow) -> bool:
-    """Its author and moderators see an attestation in any state, with the moderator's reason."""
-    return actor is not None and (
-        actor.user_id == attestation["author_id"] or actor.holds(StaffRole.MODERATOR)
-    )
-
-
-def can_see(actor: Actor | None, attestation: PostRow) -> bool:
-    return attestation["state"] == AttestationState.PUBLISHED or can_see_privately(actor, attestation)
-
-
-def can_withdraw(actor: Actor | None, attestation: PostRow) -> bool:
-    own = actor is not None and not actor.suspended and actor.user_id == attestation["author_id"]
-    return own and attestation["state"] != AttestationState.WITHDRAWN
-
-
-def can_hide(actor: Actor | None, attestation: PostRow) -> bool:
-    return may_act_as(actor, StaffRole.MODERATOR) and attestation["state"] == AttestationState.PUBLISHED
-
-
-def can_restore(actor: Actor | None, attestation: PostRow) -> bool:
-    return may_act_as(actor, StaffRole.MODERATOR) and attestation["state"] == AttestationState.HIDDEN
+from kernelgraph_db.queries.community.attestations import AttestationRow
+from kernelgraph_db.queries.community.posts import PostRow, lock_published_by
 
 
 async def withdraw_attestation(services: Services, actor: Actor | None, attestation_id: int) -> None:
@@ -92,38 +74,9 @@ async def hide_attestations(
 
 async def hide_all_of(tx: Transaction, moderator: Actor, person_id: int, reason: str) -> int:
     """Hide a person's published attestations, as part of their suspension. Returns how many."""
-    posts = await open_to_moderator(tx, moderator, await attestations.lock_published_by(tx, person_id))
+    posts = await open_to_moderator(tx, moderator, await lock_published_by(tx, "attestations", person_id))
     await _hide(tx, moderator, posts, reason)
     return len(posts)
-
-
-async def open_to_moderator(tx: Transaction, moderator: Actor, posts: Sequence[PostRow]) -> list[PostRow]:
-    """Without those on the moderator's own runs, which are left for a colleague."""
-    maintainers = await maintainers_by_run(tx, [post["run_id"] for post in posts])
-    return [
-        post for post in posts if own_matters.may_decide(moderator, maintainers[post["run_id"]].person_ids)
-    ]
-
-
-async def check_moderator(tx: Transaction, moderator: Actor, post: PostRow) -> None:
-    if not own_matters.may_decide(moderator, (await maintainers_of(tx, post["run_id"])).person_ids):
-        raise Forbidden(
-            "Another moderator has to decide on a post about a run that you submitted or maintain."
-        )
-
-
-async def record_moderation(
-    tx: Transaction,
-    moderator: Actor,
-    action: AuditAction,
-    type_name: str,
-    posts: Sequence[PostRow],
-    reason: str,
-) -> None:
-    maintainers = await maintainers_by_run(tx, [post["run_id"] for post in posts])
-    for post in posts:
-        own = own_matters.audit_data(moderator, maintainers[post["run_id"]].person_ids)
-        await audit.record(tx, moderator, action, f"{type_name}:{post['id']}", reason, own)
 
 
 async def _hide(tx: Transaction, moderator: Actor, posts: Sequence[PostRow], reason: str) -> None:

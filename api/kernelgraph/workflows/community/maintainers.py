@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kernelgraph.workflows.actors import Actor
+from kernelgraph.workflows.actors import Actor, may_write
 from kernelgraph_db.database import Session
 from kernelgraph_db.queries.community import maintainers
 from kernelgraph_db.queries.community.maintainers import RunMaintainerRow
@@ -27,7 +27,7 @@ class Maintainers(NamedTuple):
 
     def may_speak(self, actor: Actor | None) -> bool:
         """Whether the caller may write as one of them."""
-        return actor is not None and not actor.suspended and self.has_account(actor.user_id)
+        return may_write(actor) and self.has_account(actor.user_id)
 
 
 async def maintainers_by_run(session: Session, run_ids: Sequence[int]) -> dict[int, Maintainers]:

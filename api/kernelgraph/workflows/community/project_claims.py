@@ -5,7 +5,7 @@ from kernelgraph.domain.audit_actions import AuditAction, ClaimDecided
 from kernelgraph.domain.ids import key_of
 from kernelgraph.domain.maintainers import ClaimState
 from kernelgraph.workflows import audit, idempotency, own_matters, quotas
-from kernelgraph.workflows.actors import Actor, StaffRole, may_act_as, require, signed_in
+from kernelgraph.workflows.actors import Actor, StaffRole, may_act_as, may_write, require, signed_in
 from kernelgraph.workflows.errors import Forbidden, UserError, conflict, not_found
 from kernelgraph.workflows.events import log as event_log
 from kernelgraph.workflows.inputs import https_url, optional_text, required_text
@@ -31,7 +31,7 @@ def can_see(actor: Actor | None, claim: ClaimRow) -> bool:
 def can_claim(actor: Actor | None, newest: ClaimRow | None) -> bool:
     """`newest` is the caller's newest claim on the project."""
     live = newest is not None and newest["state"] in (ClaimState.PENDING, ClaimState.APPROVED)
-    return actor is not None and not actor.suspended and not live
+    return may_write(actor) and not live
 
 
 def can_decide(actor: Actor | None, claim: ClaimRow, state: ClaimState) -> bool:
@@ -44,8 +44,7 @@ def can_decide(actor: Actor | None, claim: ClaimRow, state: ClaimState) -> bool:
 
 def can_withdraw(actor: Actor | None, claim: ClaimRow) -> bool:
     """Not once it is approved, or a maintainer could step down to have their attestations counted."""
-    writes = actor is not None and not actor.suspended
-    return writes and _is_claimant(actor, claim) and claim["state"] == ClaimState.PENDING
+    return may_write(actor) and _is_claimant(actor, claim) and claim["state"] == ClaimState.PENDING
 
 
 async def claim_project(

@@ -1,4 +1,4 @@
-"""Replies to attestations, and maintainers' statements. Both are moderated by the rules for attestations."""
+"""Replies to attestations, and maintainers' statements."""
 
 from collections.abc import Awaitable, Callable
 
@@ -7,9 +7,10 @@ from kernelgraph.domain.audit_actions import AuditAction
 from kernelgraph.domain.events import ReplyModerated, ReplyPosted
 from kernelgraph.domain.maintainers import ReplySubject
 from kernelgraph.workflows import idempotency, quotas
-from kernelgraph.workflows.actors import Actor, StaffRole, require, signed_in
+from kernelgraph.workflows.actors import Actor, StaffRole, may_write, require, signed_in
 from kernelgraph.workflows.catalog.run_references import require_run
-from kernelgraph.workflows.community import attestations as posts
+from kernelgraph.workflows.community import posts
+from kernelgraph.workflows.community.attestations import hide_all_of, lock_visible
 from kernelgraph.workflows.community.maintainers import Maintainers, maintainers_of
 from kernelgraph.workflows.errors import Forbidden, conflict, not_found
 from kernelgraph.workflows.events import log as event_log
@@ -17,7 +18,8 @@ from kernelgraph.workflows.inputs import required_text
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.database import Role, Transaction
 from kernelgraph_db.queries.community import attestations, replies
-from kernelgraph_db.queries.community.attestations import AttestationRow, PostRow
+from kernelgraph_db.queries.community.attestations import AttestationRow
+from kernelgraph_db.queries.community.posts import PostRow, lock_published_by
 from kernelgraph_db.queries.community.replies import ReplyRow
 
 
@@ -46,7 +48,7 @@ async def reply_to_attestation(
     author = signed_in(actor)
 
     async def insert(tx: Transaction, text: str) -> int:
-        attestation = await posts.lock_visible(tx, author, attestation_id)
+        attestation = await lock_visible(tx, author, attestation_id)
         run_id = attestation["run_id"]
         maintainers = await maintainers_of(tx, run_id)
         if not _takes_part(author, attestation, maintainers):
@@ -109,8 +111,8 @@ async def moderate_reply(
 async def hide_posts_of(tx: Transaction, moderator: Actor, person_id: int, reason: str) -> int:
     """Hide a person's attestations, replies and statements, as part of a suspension. Returns how many."""
     # Rows are locked before the first audit event, so that this cannot deadlock with `moderate_reply`.
-    theirs = await posts.open_to_moderator(tx, moderator, await replies.lock_published_by(tx, person_id))
-    attestation_count = await posts.hide_all_of(tx, moderator, person_id, reason)
+    theirs = await posts.open_to_moderator(tx, moderator, await lock_published_by(tx, "replies", person_id))
+    attestation_count = await hide_all_of(tx, moderator, person_id, reason)
     for reply in theirs:
         await _set_state(tx, moderator, reply, AttestationState.HIDDEN, reason)
     await posts.record_moderation(tx, moderator, AuditAction.REPLY_HIDE, "Reply", theirs, reason)
@@ -165,5 +167,5 @@ async def _lock(tx: Transaction, actor: Actor, reply_id: int) -> ReplyRow:
 
 
 def _takes_part(actor: Actor | None, attestation: AttestationRow, maintainers: Maintainers) -> bool:
-    wrote_it = actor is not None and not actor.suspended and actor.user_id == attestation["author_id"]
+    wrote_it = may_write(actor) and actor.user_id == attestation["author_id"]
     return wrote_it or maintainers.may_speak(actor)

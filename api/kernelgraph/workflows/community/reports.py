@@ -4,12 +4,10 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
-from kernelgraph.domain.audit_actions import (
-    AuditAction,
-)
+from kernelgraph.domain.audit_actions import AuditAction
 from kernelgraph.domain.reports import IssueReason, IssueReportEventKind, IssueReportState, after_comment
 from kernelgraph.workflows import audit, idempotency, own_matters, quotas
-from kernelgraph.workflows.actors import Actor, StaffRole, may_act_as, require, signed_in
+from kernelgraph.workflows.actors import Actor, StaffRole, may_act_as, may_write, require, signed_in
 from kernelgraph.workflows.catalog.run_references import require_run
 from kernelgraph.workflows.community.batches import lock_each
 from kernelgraph.workflows.errors import Forbidden, UserError, conflict, not_found
@@ -53,7 +51,7 @@ def visible(actor: Actor | None, listing: Listing[ReportRow]) -> Listing[ReportR
 
 
 def can_comment(actor: Actor | None, report: ReportRow) -> bool:
-    return actor is not None and not actor.suspended and can_see(actor, report)
+    return may_write(actor) and can_see(actor, report)
 
 
 def can_withdraw(actor: Actor | None, report: ReportRow) -> bool:

@@ -7,9 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum
 
-from kernelgraph.domain.audit_actions import (
-    AuditAction,
-)
+from kernelgraph.domain.audit_actions import AuditAction
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.events import RunPublished, SubmissionDecided, SubmissionOpened
 from kernelgraph.formats.disclosure import Disclosure, split_cited
@@ -17,7 +15,7 @@ from kernelgraph.formats.entries import ArtifactEntry, Entry, RunEntry
 from kernelgraph.formats.harnesses.stated import NotStated
 from kernelgraph.formats.traces.collection import HarnessFiles, TraceOptions
 from kernelgraph.workflows import audit, idempotency, own_matters, quotas
-from kernelgraph.workflows.actors import Actor, StaffRole, may_act_as, require, signed_in
+from kernelgraph.workflows.actors import Actor, StaffRole, may_act_as, may_write, require, signed_in
 from kernelgraph.workflows.confirmations import require_previewed
 from kernelgraph.workflows.errors import Forbidden, UserError, conflict, invalid, not_found
 from kernelgraph.workflows.events import log as event_log
@@ -78,7 +76,7 @@ def may_see(actor: Actor | None, submission: SubmissionRow) -> bool:
 
 
 def may_withdraw(actor: Actor | None, submission: SubmissionRow) -> bool:
-    own = actor is not None and not actor.suspended and actor.user_id == submission["submitter_id"]
+    own = may_write(actor) and actor.user_id == submission["submitter_id"]
     return own and submission["state"] == "PENDING"
 
 

@@ -6,15 +6,7 @@ from typing import TypedDict
 
 from kernelgraph_db.database import Session, Transaction
 from kernelgraph_db.paging import Key, Listing
-
-
-class PostRow(TypedDict):
-    """What moderation needs of an attestation or a reply."""
-
-    id: int
-    run_id: int
-    author_id: int
-    state: str
+from kernelgraph_db.queries.community.posts import PostRow
 
 
 class AttestationRow(PostRow):
@@ -148,19 +140,6 @@ async def set_state(tx: Transaction, attestation_id: int, state: str, reason: st
         attestation_id,
         state,
         reason,
-    )
-
-
-async def lock_published_by(tx: Transaction, person_id: int) -> list[PostRow]:
-    """What a person's live accounts have published, held until the transaction ends."""
-    return await tx.fetch(
-        """
-        select id, run_id, author_id, state from attestations
-        where state = 'PUBLISHED'
-            and author_id in (select id from users where person_id = $1 and deleted_at is null)
-        order by id for no key update
-        """,
-        person_id,
     )
 
 

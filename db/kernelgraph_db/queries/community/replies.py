@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from kernelgraph_db.database import Session, Transaction
 from kernelgraph_db.paging import Key, Listing
-from kernelgraph_db.queries.community.attestations import PostRow
+from kernelgraph_db.queries.community.posts import PostRow
 
 
 class ReplyRow(PostRow):
@@ -50,19 +50,6 @@ async def by_ids(session: Session, ids: Sequence[int]) -> list[ReplyRow]:
 async def lock(tx: Transaction, reply_id: int) -> ReplyRow | None:
     """The reply as the last writer left it, held until the transaction ends."""
     return await tx.fetchrow("select * from replies where id = $1 for no key update", reply_id)
-
-
-async def lock_published_by(tx: Transaction, person_id: int) -> list[PostRow]:
-    """What a person's live accounts have published, held until the transaction ends."""
-    return await tx.fetch(
-        """
-        select id, run_id, author_id, state from replies
-        where state = 'PUBLISHED'
-            and author_id in (select id from users where person_id = $1 and deleted_at is null)
-        order by id for no key update
-        """,
-        person_id,
-    )
 
 
 async def how_contested(session: Session, run_id: int) -> ContestedRow:
