@@ -36,14 +36,21 @@ MODULES: dict[str, str | tuple[str, ...]] = {
     "kernelgraph.graph.subjects.sources": "kernelgraph.graph.subjects.catalog.sources",
     "kernelgraph.graph.subjects.staff": "kernelgraph.graph.subjects.accounts.staff",
     "kernelgraph.graph.subjects.standings": "kernelgraph.graph.subjects.catalog.standings",
-    "kernelgraph.graph.subjects.submissions": "kernelgraph.graph.subjects.ingest.submissions",
+    "kernelgraph.graph.subjects.submissions": (
+        "kernelgraph.graph.subjects.ingest.submissions",
+        "kernelgraph.graph.subjects.ingest.submission_mutations",
+        "kernelgraph.graph.subjects.ingest.previews",
+    ),
     "kernelgraph.graph.subjects.tokens": "kernelgraph.graph.subjects.accounts.tokens",
     "kernelgraph.graph.subjects.tolerances": "kernelgraph.graph.subjects.evidence.tolerances",
     "kernelgraph.graph.subjects.users": "kernelgraph.graph.subjects.accounts.users",
     "kernelgraph.graph.subjects.viewer": "kernelgraph.graph.subjects.accounts.viewer",
     "kernelgraph.graph.subjects.workloads": "kernelgraph.graph.subjects.catalog.workloads",
     "kernelgraph.workflows.accounts": "kernelgraph.workflows.accounts.users",
-    "kernelgraph.workflows.attestations": "kernelgraph.workflows.community.attestations",
+    "kernelgraph.workflows.attestations": (
+        "kernelgraph.workflows.community.attestations",
+        "kernelgraph.workflows.community.posts",
+    ),
     "kernelgraph.workflows.attesting": "kernelgraph.workflows.community.attesting",
     "kernelgraph.workflows.corrections": "kernelgraph.workflows.evidence.corrections",
     "kernelgraph.workflows.demo": "kernelgraph.workflows.ingest.demo",
@@ -147,4 +154,10 @@ MEMBERS: dict[str, dict[str, str]] = {
 
 # Today's "module.function" or "module.Class.method" -> {a released parameter: its new name}.
 # A constructor is "module.Class.__init__", or "module.Class.__new__" for a NamedTuple.
-PARAMETERS: dict[str, dict[str, str]] = {}
+PARAMETERS: dict[str, dict[str, str]] = {
+    "kernelgraph.workflows.community.posts.can_hide": {"attestation": "post"},
+    "kernelgraph.workflows.community.posts.can_restore": {"attestation": "post"},
+    "kernelgraph.workflows.community.posts.can_see": {"attestation": "post"},
+    "kernelgraph.workflows.community.posts.can_see_privately": {"attestation": "post"},
+    "kernelgraph.workflows.community.posts.can_withdraw": {"attestation": "post"},
+}

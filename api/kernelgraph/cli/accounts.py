@@ -29,8 +29,8 @@ def sign_in(
     ] = None,
 ) -> None:
     """Print a short-lived link that signs a local account in to the pages, once."""
+    from kernelgraph.workflows.accounts.references import describe_account
     from kernelgraph.workflows.accounts.sign_in_links import LINK_LIFETIME, NewLink, create_link
-    from kernelgraph.workflows.accounts.staff import describe_account
 
     settings = load_settings()
 
@@ -58,7 +58,8 @@ def revoke(account: _Account, role: _Role) -> None:
 
 
 def _set_role(reference: str, role: StaffRole, *, held: bool) -> None:
-    from kernelgraph.workflows.accounts.staff import describe_account, set_role_as_operator
+    from kernelgraph.workflows.accounts.references import describe_account
+    from kernelgraph.workflows.accounts.staff import set_role_as_operator
 
     async def change() -> str:
         async with open_services() as services:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from kernelgraph.graph.context import Context, Loader
 from kernelgraph.graph.declare import described
-from kernelgraph.workflows.accounts.staff import accounts_named
+from kernelgraph.workflows.accounts.references import accounts_named
 
 Author = Annotated[
     str | None, described("Only those from the account with this id, or from the accounts with this login.")

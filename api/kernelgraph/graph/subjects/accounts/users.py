@@ -5,10 +5,11 @@ from enum import Enum
 
 import strawberry
 
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, enum_type, field, object_type
 from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.roots import Node, node_loader
+from kernelgraph.graph.row_loaders import objects_by_id
 from kernelgraph.workflows.accounts import staff
 from kernelgraph.workflows.actors import StaffRole, in_order, staff_roles
 from kernelgraph_db.queries.accounts import users
@@ -103,11 +104,7 @@ def user_from(row: UserRow) -> User:
     return User(row=row, login=row["login"], name=row["name"])
 
 
-async def _fetch_users(context: Context, ids: list[int]) -> dict[int, User]:
-    return {row["id"]: user_from(row) for row in await users.by_ids(context.db, ids)}
-
-
-_users = Loader(_fetch_users)
+_users = objects_by_id(users.by_ids, user_from)
 
 
 async def load_user(context: Context, user_id: int | None) -> User | None:

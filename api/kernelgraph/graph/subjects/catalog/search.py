@@ -6,130 +6,33 @@ from typing import Annotated, Any
 
 import strawberry
 
-from kernelgraph.domain.canonical import MAX_SAFE_INTEGER
-from kernelgraph.domain.evidence import EvidenceLevel
 from kernelgraph.domain.search.facets import FILTERS, Cell, Filters
 from kernelgraph.domain.search.reading import overridden, query_of, read_query
-from kernelgraph.domain.search.terms import Term, TermKind, axis_term, keyed_term, keyed_text, words_term
+from kernelgraph.domain.search.terms import Term, TermKind
 from kernelgraph.domain.search.vocabulary import Vocabulary, words_of
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.context import Context, Info, Loader
-from kernelgraph.graph.declare import (
-    attribute,
-    described,
-    enum_type,
-    field,
-    field_of,
-    input_type,
-    object_type,
-)
+from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.execution.weights import SEARCH_WEIGHT, weighs
 from kernelgraph.graph.roots import Query
 from kernelgraph.graph.subjects.catalog.loading import check_filter_length
-from kernelgraph.graph.subjects.catalog.operations import OPERATIONS, Operation, operation
+from kernelgraph.graph.subjects.catalog.operations import OPERATIONS, Operation
 from kernelgraph.graph.subjects.catalog.projects import Project
 from kernelgraph.graph.subjects.catalog.runs import Run, find_run, load_runs
+from kernelgraph.graph.subjects.catalog.search_filter import KernelFilter, check_terms, stated_terms
 from kernelgraph.graph.subjects.catalog.search_matches import (
     KernelMatch,
     OperationMatches,
     TwinMatches,
     match_of,
 )
+from kernelgraph.graph.subjects.catalog.search_terms import Facet, SearchTerm, facet_of
 from kernelgraph.graph.subjects.catalog.vocabulary import load_vocabulary
-from kernelgraph.workflows.errors import BadInput
 from kernelgraph_db.queries.catalog import search
 
-_MOST_TERMS = 16
-# Each shape multiplies the ways in which an operation can be read.
-_MOST_SHAPES = 3
 _MOST_OFFERED = 10
-_MOST_FACET_VALUES = 200
 _SHORTEST_DIGEST = 8
 _WEIGHT_OF_READING = 200
-
-enum_type(
-    TermKind,
-    "What a term of a search asks for.",
-    WORDS="Words of an operation's name, aliases, family or tags.",
-    OPERATION="One operation, by its slug.",
-    AXIS="The size of a named axis.",
-    SIZE="A size that some axis has.",
-    SHAPE="The shape of some tensor.",
-    GPU="A GPU or an architecture.",
-    DTYPE="A data type, or a family of them.",
-    FAMILY="An operation's family.",
-    MODEL="A model that the operation is tagged with.",
-    LANGUAGE="The kernel's language.",
-    LICENSE="The kernel's licence.",
-    EVIDENCE="The run's least evidence level.",
-    SOURCE="Whether the kernel's source is available.",
-    RUN="The name of a run, which `runs` gives.",
-    UNKNOWN="Nothing. `problems` says why.",
-)
-
-
-@input_type
-class AxisInput:
-    """The size of an axis."""
-
-    name: str = attribute("Its name, or a start that fits one of an operation's axes.")
-    value: float = attribute("A Float, because a size can pass GraphQL's 32-bit Int. It must be whole.")
-
-
-@input_type
-class KernelFilter:
-    """The terms of a search, as fields."""
-
-    operation: str | None = attribute("An operation's slug, or else words of its name.", default=None)
-    family: str | None = attribute("An operation's family, as in `gemm`.", default=None)
-    model: str | None = attribute("A model, as in `llama-3.1-8b`.", default=None)
-    gpu: str | None = attribute("A GPU or an architecture, as in `B200` or `sm_100`.", default=None)
-    dtype: str | None = attribute("A data type or a family, as in `bf16` or `fp8`.", default=None)
-    axes: list[AxisInput] | None = attribute("Sizes of axes.", default=None)
-    language: str | None = attribute("The kernel's language, as in `cuda`.", default=None)
-    license: str | None = attribute("An SPDX identifier, or `permissive`.", default=None)
-    source_available: bool | None = attribute("Whether the kernel's source is available.", default=None)
-    min_evidence: EvidenceLevel | None = attribute("The run's least evidence level.", default=None)
-
-
-@object_type
-class SearchTerm:
-    """How a part of a query was read."""
-
-    text: str = attribute("The part, as it was typed.")
-    meaning: str = attribute("What it was taken for, in words.")
-    kind: TermKind = attribute("What it asks for.")
-    query_without: str = attribute("The query without this term.")
-
-
-@object_type
-class FacetValue:
-    """A value that a search can be narrowed to."""
-
-    kind: strawberry.Private[TermKind]
-    terms: strawberry.Private[list[Term]]
-
-    value: str = attribute("The value, as `name:value` in a query takes it.")
-    count: int = attribute("The matches that it would give in place of this facet's terms.")
-
-    @field
-    def selected(self) -> bool:
-        """Whether the search asks for it already."""
-        return any(term.kind is self.kind and self.value in term.labels for term in self.terms)
-
-    @field
-    def query(self) -> str:
-        """The query that gives those matches."""
-        others = query_of(term for term in self.terms if term.kind is not self.kind)
-        return f"{others} {keyed_text(self.kind, self.value)}".lstrip()
-
-
-@object_type
-class Facet:
-    """One way to narrow a search."""
-
-    name: str = attribute("`gpu`, `dtype`, `family`, `model`, `license`, `evidence` or `source`.")
-    values: list[FacetValue] = attribute("The values that have matches, most first. At most 200.")
 
 
 @object_type
@@ -205,16 +108,8 @@ class KernelSearch:
     @weighs(SEARCH_WEIGHT)
     async def facets(self, info: Info) -> list[Facet]:
         """For each way to narrow the search, the matches that each value would give."""
-        return [
-            Facet(
-                name=kind.value,
-                values=[
-                    FacetValue(kind=kind, terms=self.read, value=value, count=count)
-                    for value, count in sorted(counts.items(), key=_most_first)[:_MOST_FACET_VALUES]
-                ],
-            )
-            for kind, counts in self.filters.facets(await self._cells(info.context)).items()
-        ]
+        facets = self.filters.facets(await self._cells(info.context))
+        return [facet_of(kind, counts, self.read) for kind, counts in facets.items()]
 
     @field
     @weighs(SEARCH_WEIGHT)
@@ -275,10 +170,6 @@ def _nothing_left(term: Term) -> str:
     return f"Nothing measured is left with “{term.text}” ({term.meaning})."
 
 
-def _most_first(item: tuple[str, int]) -> tuple[int, str]:
-    return -item[1], item[0]
-
-
 def _wanted(terms: Sequence[Term], vocabulary: Vocabulary) -> search.Wanted:
     def of(kind: TermKind) -> list[Term]:
         return [term for term in terms if term.kind is kind]
@@ -314,45 +205,6 @@ def _compact(rows: list[search.CellRow]) -> list[Cell]:
 _CELLS = Loader(_load_cells, weigh=lambda cells: 4000 + 250 * len(cells))
 
 
-async def _stated(info: Info, given: KernelFilter, vocabulary: Vocabulary) -> list[Term]:
-    values = {
-        TermKind.OPERATION: given.operation,
-        TermKind.FAMILY: given.family,
-        TermKind.MODEL: given.model,
-        TermKind.GPU: given.gpu,
-        TermKind.DTYPE: given.dtype,
-        TermKind.LANGUAGE: given.language,
-        TermKind.LICENSE: given.license,
-        TermKind.SOURCE: None
-        if given.source_available is None
-        else "yes"
-        if given.source_available
-        else "no",
-        TermKind.EVIDENCE: None if given.min_evidence is None else given.min_evidence.name.lower(),
-    }
-    axes = given.axes or []
-    check_filter_length(*values.values(), *(axis.name for axis in axes))
-    _check_count(len(axes), _MOST_TERMS, "terms")
-    terms = []
-    for kind, value in values.items():
-        if value and kind is TermKind.OPERATION and words_of(value) and not await operation(info, value):
-            terms.append(words_term(value, vocabulary))
-        elif value:
-            terms.append(keyed_term(keyed_text(kind, value), kind, value, vocabulary))
-    for axis in axes:
-        name = "_".join(words_of(axis.name))
-        if not name or not float(axis.value).is_integer() or abs(axis.value) > MAX_SAFE_INTEGER:
-            raise BadInput(f"An axis needs a name and a whole number, at most {MAX_SAFE_INTEGER:,}.")
-        name = axis.name if axis.name in vocabulary.axes else name
-        terms.append(axis_term(f"{name}={axis.value:.0f}", name, int(axis.value), vocabulary))
-    return terms
-
-
-def _check_count(count: int, limit: int, what: str) -> None:
-    if count > limit:
-        raise BadInput(f"A search can have at most {limit} {what}.")
-
-
 async def _runs_named(context: Context, text: str) -> list[Run]:
     if len(text) >= _SHORTEST_DIGEST and (found := await find_run(context, text)):
         return [found]
@@ -375,9 +227,8 @@ async def find_kernels(
     vocabulary = await load_vocabulary(context)
     terms = read_query(text, vocabulary)
     if filter is not None:
-        terms = overridden(terms, await _stated(info, filter, vocabulary))
-    _check_count(len(terms), _MOST_TERMS, "terms")
-    _check_count(sum(term.kind is TermKind.SHAPE for term in terms), _MOST_SHAPES, "shapes")
+        terms = overridden(terms, await stated_terms(info, filter, vocabulary))
+    check_terms(terms)
 
     runs: list[Run] = []
     for index, term in enumerate(terms):

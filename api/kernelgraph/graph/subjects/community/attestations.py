@@ -5,7 +5,6 @@ from typing import Annotated
 
 import orjson
 import strawberry
-from strawberry import ID
 
 from kernelgraph.domain import agreement, measurements
 from kernelgraph.domain.agreement import Verdict
@@ -15,6 +14,7 @@ from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
 from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.roots import Node, node_loader
+from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.accounts.authors import Author, author_ids
 from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
@@ -22,10 +22,10 @@ from kernelgraph.graph.subjects.catalog.agreements import Agreement
 from kernelgraph.graph.subjects.catalog.measurements import Measurement
 from kernelgraph.graph.subjects.catalog.runs import Run, load_run
 from kernelgraph.graph.subjects.community.maintainers import load_maintainers, may_moderate
+from kernelgraph.graph.subjects.community.run_argument import OnRun, run_row
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.actors import StaffRole, require
-from kernelgraph.workflows.catalog.run_references import resolve_run
-from kernelgraph.workflows.community import attestations as rules
+from kernelgraph.workflows.community import posts as rules
 from kernelgraph_db.queries.community import attestations
 from kernelgraph_db.queries.community.attestations import AttestationRow
 
@@ -149,10 +149,6 @@ class AttestationSummary:
     median_ratio: float | None = attribute("The median of those attestations' ratios, if any.", default=None)
 
 
-async def _fetch_rows(context: Context, ids: list[int]) -> dict[int, AttestationRow]:
-    return {row["id"]: row for row in await attestations.by_ids(context.db, ids)}
-
-
 async def _fetch_summaries(context: Context, run_ids: list[int]) -> dict[int, AttestationSummary]:
     return {
         row["run_id"]: AttestationSummary(
@@ -165,7 +161,7 @@ async def _fetch_summaries(context: Context, run_ids: list[int]) -> dict[int, At
     }
 
 
-_rows = Loader(_fetch_rows)
+_rows = rows_by_id(attestations.by_ids)
 _summaries = Loader(_fetch_summaries)
 
 
@@ -240,7 +236,7 @@ async def attestation_queue(
     state: State = None,
     type: Annotated[AttestationType | None, described("Only those of this type.")] = None,
     verdict: Annotated[Verdict | None, described("Only those whose agreement has this verdict.")] = None,
-    run: Annotated[ID | None, described("Only those on this run.")] = None,
+    run: OnRun = None,
     first: First = None,
     after: After = None,
     last: Last = None,
@@ -253,7 +249,7 @@ async def attestation_queue(
         state=state,
         type=type,
         verdict=verdict.value if verdict else None,
-        run_id=None if run is None else await resolve_run(info.context.db, run) or 0,  # no run has row 0
+        run_id=await run_row(info.context, run),
         author_ids=await author_ids(info.context, author),
     )
     return connection(info, listing, _attestation, first, after, last, before)

@@ -14,6 +14,7 @@ from kernelgraph.graph.ids import row_number, row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.retries import idempotency_key_field
 from kernelgraph.graph.roots import Node, node_loader
+from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
 from kernelgraph.graph.subjects.catalog.runs import Run, load_run
@@ -91,15 +92,11 @@ def _inquiry(row: InquiryRow) -> Inquiry:
     return Inquiry(row=row, awaits_answer=row["awaits_answer"])
 
 
-async def _fetch_rows(context: Context, ids: list[int]) -> dict[int, InquiryRow]:
-    return {row["id"]: row for row in await inquiries.by_ids(context.db, ids)}
-
-
 async def _fetch_on_reports(context: Context, report_ids: list[int]) -> dict[int, InquiryRow]:
     return {row["report_id"]: row for row in await inquiries.on_reports(context.db, report_ids)}
 
 
-_rows = Loader(_fetch_rows)
+_rows = rows_by_id(inquiries.by_ids)
 _on_reports = Loader(_fetch_on_reports)
 
 

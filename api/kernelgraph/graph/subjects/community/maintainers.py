@@ -8,7 +8,7 @@ from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.workflows import own_matters
 from kernelgraph.workflows.community.maintainers import Maintainers, maintainers_by_run
 from kernelgraph_db.queries.community import maintainers
-from kernelgraph_db.queries.community.attestations import PostRow
+from kernelgraph_db.queries.community.posts import PostRow
 
 
 async def _fetch_of_runs(context: Context, run_ids: list[int]) -> dict[int, Maintainers]:

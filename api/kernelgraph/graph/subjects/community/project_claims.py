@@ -11,6 +11,7 @@ from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
 from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.roots import Node, node_loader
+from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.accounts.authors import Author, author_ids
 from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
@@ -86,10 +87,6 @@ def _claim(row: ClaimRow) -> ProjectClaim:
     )
 
 
-async def _fetch_rows(context: Context, ids: list[int]) -> dict[int, ClaimRow]:
-    return {row["id"]: row for row in await project_claims.by_ids(context.db, ids)}
-
-
 async def _fetch_own(context: Context, digests: list[str]) -> dict[str, ClaimRow]:
     if context.actor is None:
         return {}
@@ -97,7 +94,7 @@ async def _fetch_own(context: Context, digests: list[str]) -> dict[str, ClaimRow
     return {row["project_digest"]: row for row in rows}
 
 
-_rows = Loader(_fetch_rows)
+_rows = rows_by_id(project_claims.by_ids)
 _own = Loader(_fetch_own)
 
 

@@ -1,18 +1,17 @@
 """Replies and statements, and the lists of them."""
 
 from datetime import datetime
-from typing import Annotated
 
 import strawberry
-from strawberry import ID
 
 from kernelgraph.domain.attestations import AttestationState
 from kernelgraph.domain.maintainers import ReplySubject
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
-from kernelgraph.graph.context import Context, Info, Loader
-from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
+from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.declare import attribute, enum_type, field, field_of, object_type
 from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.roots import Node, node_loader
+from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.accounts.authors import Author, author_ids
 from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
@@ -24,10 +23,10 @@ from kernelgraph.graph.subjects.community.attestations import (
     load_attestation_row,
 )
 from kernelgraph.graph.subjects.community.maintainers import load_maintainers, may_moderate
+from kernelgraph.graph.subjects.community.run_argument import OnRun, run_row
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.actors import StaffRole, require
-from kernelgraph.workflows.catalog.run_references import resolve_run
-from kernelgraph.workflows.community import attestations as posts
+from kernelgraph.workflows.community import posts
 from kernelgraph.workflows.community import replies as rules
 from kernelgraph_db.queries.community import replies
 from kernelgraph_db.queries.community.replies import ReplyRow
@@ -107,11 +106,7 @@ def _reply(row: ReplyRow) -> Reply:
     )
 
 
-async def _fetch_rows(context: Context, ids: list[int]) -> dict[int, ReplyRow]:
-    return {row["id"]: row for row in await replies.by_ids(context.db, ids)}
-
-
-_rows = Loader(_fetch_rows)
+_rows = rows_by_id(replies.by_ids)
 
 
 async def load_reply(context: Context, reply_id: int) -> Reply | None:
@@ -186,7 +181,7 @@ async def reply_queue(
     root: Review,
     info: Info,
     state: State = None,
-    run: Annotated[ID | None, described("Only those on this run.")] = None,
+    run: OnRun = None,
     author: Author = None,
     first: First = None,
     after: After = None,
@@ -195,6 +190,6 @@ async def reply_queue(
 ) -> Connection[Reply]:
     """Everyone's replies and statements in any state, the newest first. For moderators."""
     require(root.actor, StaffRole.MODERATOR)
-    run_id = None if run is None else await resolve_run(info.context.db, run) or 0  # no run has row 0
+    run_id = await run_row(info.context, run)
     listing = replies.matching(state=state, run_id=run_id, author_ids=await author_ids(info.context, author))
     return connection(info, listing, _reply, first, after, last, before)

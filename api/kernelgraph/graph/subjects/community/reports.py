@@ -4,20 +4,20 @@ from datetime import datetime
 from typing import Annotated
 
 import strawberry
-from strawberry import ID
 
 from kernelgraph.domain.reports import IssueReason, IssueReportEventKind, IssueReportState, IssueReportTurn
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
 from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.roots import Node, node_loader
+from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.accounts.authors import Author, author_ids
 from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
 from kernelgraph.graph.subjects.catalog.runs import Run, load_run
+from kernelgraph.graph.subjects.community.run_argument import OnRun, run_row
 from kernelgraph.graph.subjects.review import Review
-from kernelgraph.workflows.catalog.run_references import resolve_run
 from kernelgraph.workflows.community import reports as rules
 from kernelgraph_db.queries.community import reports
 from kernelgraph_db.queries.community.reports import ReportEventRow, ReportRow
@@ -192,11 +192,7 @@ def _report(row: ReportRow) -> IssueReport:
     )
 
 
-async def _fetch_rows(context: Context, ids: list[int]) -> dict[int, ReportRow]:
-    return {row["id"]: row for row in await reports.by_ids(context.db, ids)}
-
-
-_rows = Loader(_fetch_rows)
+_rows = rows_by_id(reports.by_ids)
 
 
 async def load_report(context: Context, report_id: int) -> IssueReport | None:
@@ -247,7 +243,7 @@ async def report_queue(
         bool | None, described("Only those in OPEN or IN_REVIEW; with false, only the rest.")
     ] = None,
     reason: Annotated[IssueReason | None, described("Only those filed for this reason.")] = None,
-    run: Annotated[ID | None, described("Only those on this run.")] = None,
+    run: OnRun = None,
     claimed_by_viewer: Annotated[bool, described("Only those that the caller claimed.")] = False,
     newest_first: Annotated[bool, described("Start with the newest.")] = False,
     first: First = None,
@@ -267,7 +263,7 @@ async def report_queue(
         state=state,
         open=open,
         reason=reason,
-        run_id=None if run is None else await resolve_run(info.context.db, run) or 0,  # no run has row 0
+        run_id=await run_row(info.context, run),
         assignee_id=root.actor.user_id if claimed_by_viewer else None,
         reporter_ids=await author_ids(info.context, author),
         turn=turn,

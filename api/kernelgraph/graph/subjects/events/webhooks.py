@@ -9,7 +9,7 @@ from strawberry import ID
 from kernelgraph.domain.events import EventKind
 from kernelgraph.domain.webhooks import DeliveryState, WebhookFormat
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import (
     attribute,
     described,
@@ -22,6 +22,7 @@ from kernelgraph.graph.declare import (
 from kernelgraph.graph.ids import row_number, row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.roots import Node, load_node, node_loader
+from kernelgraph.graph.row_loaders import objects_by_id
 from kernelgraph.graph.subjects.events.events import Event
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.actors import StaffRole, may_act_as, require
@@ -114,16 +115,8 @@ def _delivery(row: DeliveryRow) -> WebhookDelivery:
     )
 
 
-async def _load_webhooks(context: Context, ids: list[int]) -> dict[int, Webhook]:
-    return {row["id"]: _webhook(row) for row in await webhooks.by_ids(context.db, ids)}
-
-
-async def _load_deliveries(context: Context, ids: list[int]) -> dict[int, WebhookDelivery]:
-    return {row["id"]: _delivery(row) for row in await deliveries.by_ids(context.db, ids)}
-
-
-_webhooks = Loader(_load_webhooks)
-_deliveries = Loader(_load_deliveries)
+_webhooks = objects_by_id(webhooks.by_ids, _webhook)
+_deliveries = objects_by_id(deliveries.by_ids, _delivery)
 
 
 @node_loader("Webhook")

@@ -1,4 +1,4 @@
-"""Runners, signed reruns, corrections and tolerances.
+"""Runners with their jobs and signed reruns; corrections, advisories and tolerances.
 
-Each mutation here is a publication.
+Only these mutations, and accepting a submission, can change a level or a rank.
 """

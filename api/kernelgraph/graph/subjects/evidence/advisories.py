@@ -10,6 +10,7 @@ from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, field, field_of, object_type
 from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.roots import Node, Query, node_loader
+from kernelgraph.graph.row_loaders import objects_by_id
 from kernelgraph.graph.subjects.catalog.groups import GROUPS, ComparisonGroup
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection
 from kernelgraph.graph.subjects.catalog.operations import Operation, load_operation
@@ -85,10 +86,6 @@ class Advisory(Node):
         return can_withdraw(info.context.actor, self.row)
 
 
-async def _load_by_id(context: Context, ids: list[int]) -> dict[int, Advisory]:
-    return {row["id"]: Advisory.of(row) for row in await queries.by_ids(context.db, ids)}
-
-
 async def _load_in_force(context: Context, digests: list[str]) -> dict[str, list[Advisory]]:
     # Most protocols have no row to tell the publication, and an empty list is the answer most worth sharing.
     latest = await browsing.latest_publication(context.db)
@@ -106,7 +103,7 @@ async def _load_of_groups(context: Context, group_ids: list[int]) -> dict[int, s
     return found
 
 
-_BY_ID = Loader(_load_by_id)
+_BY_ID = objects_by_id(queries.by_ids, Advisory.of)
 _IN_FORCE = Loader(_load_in_force, weigh=lambda found: 200 + sum(2000 + 4 * len(a.body) for a in found))
 _OF_GROUPS = Loader(_load_of_groups)
 

@@ -3,21 +3,16 @@
 from strawberry import ID
 
 from kernelgraph.domain.rerun_jobs import Obstacle
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, field_of, input_type, object_type
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
+from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.catalog.runs import Run, load_run
 from kernelgraph.graph.subjects.community.rerun_queue import RerunCandidate
 from kernelgraph.workflows.evidence import rerun_requests as workflow
 from kernelgraph_db.queries.catalog import rerunnable
-from kernelgraph_db.queries.catalog.rerunnable import RerunnableRow
 
-
-async def _load_rerunnable(context: Context, run_ids: list[int]) -> dict[int, RerunnableRow]:
-    return {row["id"]: row for row in await rerunnable.by_ids(context.db, run_ids)}
-
-
-_rerunnable = Loader(_load_rerunnable)
+_rerunnable = rows_by_id(rerunnable.by_ids)
 
 
 @field_of(RerunCandidate)

@@ -19,6 +19,7 @@ from kernelgraph.graph.declare import attribute, field, field_of, input_type, ob
 from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.mutations import UserError, mutation, open_to_anyone, user_errors
 from kernelgraph.graph.roots import Node, node_loader
+from kernelgraph.graph.row_loaders import objects_by_id
 from kernelgraph.graph.scalars import JSON
 from kernelgraph.graph.subjects.catalog.agreements import Agreement
 from kernelgraph.graph.subjects.catalog.measurements import Measurement
@@ -89,11 +90,7 @@ class Rerun(Node):
         return self.row["recorded_at"]
 
 
-async def _load_reruns(context: Context, ids: list[int]) -> dict[int, Rerun]:
-    return {row["id"]: Rerun(row=row) for row in await queries.by_ids(context.db, ids)}
-
-
-_reruns = Loader(_load_reruns)
+_reruns = objects_by_id(queries.by_ids, lambda row: Rerun(row=row))
 
 
 async def load_rerun(context: Context, rerun_id: int | None) -> Rerun | None:

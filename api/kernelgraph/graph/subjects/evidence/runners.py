@@ -6,12 +6,13 @@ import strawberry
 from strawberry import ID
 
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, field, field_of, input_type, object_type
 from kernelgraph.graph.ids import row_number, row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.retries import idempotency_key_field
 from kernelgraph.graph.roots import Node, Query, node_loader
+from kernelgraph.graph.row_loaders import objects_by_id
 from kernelgraph.workflows.evidence import runners as workflow
 from kernelgraph_db.queries.evidence import runners as queries
 from kernelgraph_db.queries.evidence.runners import RunnerRow
@@ -50,11 +51,7 @@ def _runner(row: RunnerRow) -> Runner:
     )
 
 
-async def _load_runners(context: Context, ids: list[int]) -> dict[int, Runner]:
-    return {row["id"]: _runner(row) for row in await queries.by_ids(context.db, ids)}
-
-
-_runners = Loader(_load_runners)
+_runners = objects_by_id(queries.by_ids, _runner)
 
 
 async def load_runner(context: Context, runner_id: int) -> Runner:
