@@ -1,6 +1,7 @@
 """Documents are bounded by their keys and values before any is built."""
 
 import json
+from dataclasses import replace
 
 import pytest
 import zstandard
@@ -8,26 +9,24 @@ import zstandard
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.limits import Limits
 from kernelgraph.domain.manifests import validate_manifest, validation
-from kernelgraph.formats import budgets
 from kernelgraph.formats.parsing import parse_documents
-from tests.builders import operation
+from kernelgraph.workflows.ingest.importing import files_to_import, import_files
+from tests.builders import operation, ranked_bundle
 
 
 def parse(text):
-    return [each.value for each in parse_documents(text, Limits())]
+    return [each.value for each in parse_documents(text, Limits(max_document_values=100))]
 
 
 @pytest.mark.parametrize("indent", [None, 1])
-def test_each_document_is_counted_alone_and_without_its_strings(monkeypatch, indent):
-    monkeypatch.setattr(budgets, "MAX_DOCUMENT_VALUES", 100)
+def test_each_document_is_counted_alone_and_without_its_strings(indent):
     fits = {"text": ",:[{" * 5_000, "numbers": [1.5] * 96}
     assert parse("\n".join([json.dumps(fits, indent=indent)] * 3)) == [fits] * 3
     with pytest.raises(InputError, match="over 100 keys and values"):
         parse(json.dumps(fits | {"numbers": [1.5] * 97}, indent=indent))
 
 
-def test_yaml_is_counted(monkeypatch):
-    monkeypatch.setattr(budgets, "MAX_DOCUMENT_VALUES", 100)
+def test_yaml_is_counted():
     assert len(parse("\n---\n".join([f"a: {[1] * 22}"] * 3))) == 3
     with pytest.raises(InputError, match="over 25 keys and values"):
         parse(f"a: {[1] * 23}")
@@ -40,6 +39,26 @@ def test_a_small_archive_of_many_floats_is_refused_by_import(cli, tmp_path):
     assert done.returncode == 1
     assert "floats.json.zst" in done.stderr
     assert "over 4,000,000 keys and values" in done.stderr
+    assert "KERNELGRAPH_MAX_DOCUMENT_VALUES" in done.stderr
+
+
+async def test_the_setting_decides_whether_a_large_bundle_is_imported(services, tmp_path):
+    file = tmp_path / "bundle.json"
+    file.write_text(json.dumps(ranked_bundle(1000, 2000)))
+
+    async def imported(limit):
+        settings = services.settings.model_copy(update={"max_document_values": limit})
+        return await import_files(replace(services, settings=settings), files_to_import([str(file)]))
+
+    with pytest.raises(InputError, match="KERNELGRAPH_MAX_DOCUMENT_VALUES"):
+        await imported(100)
+    assert (await imported(10_000)).tallies["runs"].added == 2
+
+
+def test_the_setting_lifts_the_default_bound():
+    text = b'{"a":[' + b"1," * 4_000_000 + b"1]}"
+    [parsed] = parse_documents(text, Limits(max_document_values=4_000_010))
+    assert len(parsed.value["a"]) == 4_000_001
 
 
 def test_a_manifest_that_is_far_too_large_is_not_validated(monkeypatch):

@@ -20,6 +20,7 @@ class Limits(BaseModel):
     max_response_bytes: PositiveInt = 16 * MIB
     max_manifest_bytes: PositiveInt = MIB
     max_document_nesting: PositiveInt = 64
+    max_document_values: PositiveInt = 4_000_000
     # A harness embeds up to 5 MiB of log in a line, and JSON may write six bytes for each.
     max_line_bytes: PositiveInt = 32 * MIB
 

@@ -4,8 +4,8 @@ import time
 from contextvars import ContextVar
 
 from kernelgraph.domain.errors import InputError
+from kernelgraph.domain.limits import Limits
 
-MAX_DOCUMENT_VALUES = 4_000_000
 MAX_UPLOAD_VALUES = 750_000
 # The YAML parser takes several times the memory for each.
 YAML_WEIGHT = 4
@@ -43,7 +43,8 @@ def checkpoint() -> None:
 class ValueCount:
     """Counts one file's keys and values before they are built."""
 
-    def __init__(self, weight: int = 1) -> None:
+    def __init__(self, limits: Limits, weight: int = 1) -> None:
+        self._limits = limits
         self._weight = weight
         self._upload = current_upload.get()
         self._in_document = 0
@@ -56,12 +57,13 @@ class ValueCount:
             upload.checkpoint()
             upload.values += values * self._weight
             if upload.values > MAX_UPLOAD_VALUES:
-                raise self._too_many("what was sent", MAX_UPLOAD_VALUES, line)
-        if self._in_document > MAX_DOCUMENT_VALUES:
-            raise self._too_many("the document", MAX_DOCUMENT_VALUES, line)
+                raise self._too_many("what was sent", MAX_UPLOAD_VALUES, "split it", line)
+        if self._in_document > (limit := self._limits.max_document_values):
+            advice = f"split it, or raise the limit of {self._limits.describe('max_document_values')}"
+            raise self._too_many("the document", limit, advice, line)
 
     def end_document(self) -> None:
         self._in_document = 0
 
-    def _too_many(self, what: str, limit: int, line: int) -> InputError:
-        return InputError(f"{what} has over {limit // self._weight:,} keys and values: split it", line=line)
+    def _too_many(self, what: str, limit: int, advice: str, line: int) -> InputError:
+        return InputError(f"{what} has over {limit // self._weight:,} keys and values: {advice}", line=line)

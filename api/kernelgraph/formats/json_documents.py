@@ -26,7 +26,7 @@ _SHORT_LINE_BYTES = 16 * 1024
 
 
 def json_documents(chunks: Iterable[bytes], limits: Limits) -> Iterator[Parsed]:
-    count = ValueCount()
+    count = ValueCount(limits)
     splitter = _Splitter(limits, count)
     for number, line in _lines(chunks, limits):
         # The usual line is a whole document, too short and too shallow to pass any limit.
@@ -41,7 +41,7 @@ def json_documents(chunks: Iterable[bytes], limits: Limits) -> Iterator[Parsed]:
                 except ValueError:
                     pass
                 else:
-                    if count.spans_documents:
+                    if count.spans_documents or len(line) > limits.max_document_values:
                         count.add(_openings(marks) + _separators(marks, 0, len(marks)), number)
                         count.end_document()
                     yield Parsed(value, number, len(line))

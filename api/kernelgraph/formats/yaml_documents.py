@@ -60,7 +60,7 @@ class _Builder:
         self._checkpoint = checkpoint
         self._anchors: dict[str, _Node] = {}
         self._repeated = 0
-        self._count = ValueCount(YAML_WEIGHT)
+        self._count = ValueCount(limits, YAML_WEIGHT)
 
     def documents(self) -> Iterator[Parsed]:
         first = True

@@ -64,14 +64,14 @@ def text_results(
 ) -> Results | None:
     """None, with `chunks` unread, unless `head` starts a log or a table."""
     read = _text_reader(head)
-    return _results(read(bounded_lines(chunks, limits), stated), Origin(file)) if read else None
+    return _results(read(bounded_lines(chunks, limits), stated), Origin(file), limits) if read else None
 
 
-def json_results(document: object, origin: Origin) -> Results | None:
+def json_results(document: object, origin: Origin, limits: Limits) -> Results | None:
     if isinstance(document, dict):
         for recognises, read in JSON_ADAPTERS:
             if recognises(document) and not has_known_shape(document):
-                return _results(read(document), origin)
+                return _results(read(document), origin, limits)
     return None
 
 
@@ -86,7 +86,7 @@ def read_results(content: str | bytes, file: str | None, stated: Stated, limits:
         found = []
         for parsed in json_documents(chunks, limits):
             origin = Origin(file, parsed.line)
-            if results := json_results(parsed.value, origin):
+            if results := json_results(parsed.value, origin, limits):
                 found.append(results)
             elif found:
                 raise origin.error("this is not of the same format as the results before it")
@@ -115,10 +115,10 @@ def _text_reader(head: bytes) -> _TextReader | None:
     return next((read for recognises, read in TEXT_ADAPTERS if recognises(text)), None)
 
 
-def _results(found: _Found, origin: Origin) -> Results:
+def _results(found: _Found, origin: Origin, limits: Limits) -> Results:
     cases: list[MeasuredCase] = []
     notes: Counter[str] = Counter()
-    count = ValueCount()
+    count = ValueCount(limits)
     with origin:
         for each in found:
             if isinstance(each, Note):

@@ -20,7 +20,7 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 
 def bounded_lines(chunks: Iterable[bytes], limits: Limits) -> Iterator[str]:
     """Each line with its end. Its values are counted before any is built, and weigh as much as YAML's."""
-    count = ValueCount(YAML_WEIGHT)
+    count = ValueCount(limits, YAML_WEIGHT)
     for number, line in enumerate(io.StringIO(whole_text(chunks), newline=None), 1):
         if len(line.encode()) > limits.max_line_bytes:
             raise too_long(limits, number)
