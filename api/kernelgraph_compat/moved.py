@@ -142,6 +142,8 @@ NAMES: dict[str, str] = {
     "kernelgraph.workflows.tolerances.setting": "kernelgraph_compat.retired.audit.setting",
     "kernelgraph.workflows.verification.acts.check_acts": "kernelgraph.workflows.evidence.verification.audited_actions.check_audited_actions",
     "kernelgraph_db.pools.cut": "kernelgraph_db.pools.terminate",
+    "kernelgraph_db.queries.attestations.insert": "kernelgraph_compat.retired.attesting.insert",
+    "kernelgraph_db.queries.attestations.published_run": "kernelgraph_compat.retired.attesting.published_run",
     "kernelgraph_db.queries.publications.LATEST_PUBLICATION": "kernelgraph_db.queries.catalog.browsing.LATEST_PUBLICATION",
     "kernelgraph_db.queries.rerun_queue.doubted_runs": "kernelgraph_compat.retired.queries.doubted_runs",
 }

@@ -3,23 +3,26 @@
 from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.errors import UserError, UserErrorCode
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Transaction
+from kernelgraph_db.database import Role, Session, Transaction
 from kernelgraph_db.queries import quotas
+from kernelgraph_db.queries.quotas import Cap
 
 
 async def spend(
     tx: Transaction, actor: Actor, action: str, limit: int, *, setting: str | None = None
 ) -> None:
     """Count one of `action`, such as "reports", or refuse it. A rollback gives it back."""
-    await quotas.lock_person(tx, actor.person_id)
-    if await quotas.spend(tx, actor.person_id, action, limit):
-        return
-    message = (
-        f"The limit is {limit:,} {action} in 24 hours (KERNELGRAPH_{(setting or action).upper()}_PER_DAY)."
-    )
-    if allowed_at := await quotas.next_allowed_at(tx, actor.person_id, action, limit):
+    if not await quotas.spend(tx, actor.person_id, action, limit):
+        raise await refusal(tx, Cap(actor.person_id, action, limit), setting=setting)
+
+
+async def refusal(session: Session, cap: Cap, *, setting: str | None = None) -> UserError:
+    """What to tell a person who has reached a cap."""
+    variable = f"KERNELGRAPH_{(setting or cap.action).upper()}_PER_DAY"
+    message = f"The limit is {cap.limit:,} {cap.action} in 24 hours ({variable})."
+    if allowed_at := await quotas.next_allowed_at(session, *cap):
         message += f" Try again at {allowed_at:%Y-%m-%d %H:%M} UTC."
-    raise UserError(UserErrorCode.RATE_LIMITED, message)
+    return UserError(UserErrorCode.RATE_LIMITED, message)
 
 
 async def spend_dry_run(services: Services, actor: Actor) -> None:

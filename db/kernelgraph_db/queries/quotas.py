@@ -1,9 +1,17 @@
 """What each person did in the last 24 hours, and the idempotency keys that they used."""
 
 from datetime import datetime
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
-from kernelgraph_db.database import Transaction
+from kernelgraph_db.database import Session, Transaction
+
+
+class Cap(NamedTuple):
+    """The arguments of the database's `spend_quota`, for a statement that counts and writes at once."""
+
+    person_id: int
+    action: str
+    limit: int
 
 
 class KeyRow(TypedDict):
@@ -13,37 +21,16 @@ class KeyRow(TypedDict):
 
 async def lock_person(tx: Transaction, person_id: int) -> None:
     """Make one person's writes take turns, across all workers, until the transaction ends."""
-    await tx.execute("select pg_advisory_xact_lock(hashtextextended('kernelgraph person', $1))", person_id)
+    await tx.execute("select lock_person($1)", person_id)
 
 
 async def spend(tx: Transaction, person_id: int, action: str, limit: int) -> bool:
-    """Count one more action unless the cap is reached. Hold the person's lock.
-
-    A person's actions are numbered, so the cap is reached exactly when the one `limit` back is recent.
-    That is one index lookup, however high the cap.
-    """
-    spent = await tx.fetchval(
-        """
-        with latest as (
-            select coalesce(max(number), 0) as number from capped_actions where person_id = $1 and action = $2
-        )
-        insert into capped_actions (person_id, action, number)
-        select $1, $2, latest.number + 1 from latest
-        where $3::bigint > 0 and not exists (
-            select from capped_actions
-            where person_id = $1 and action = $2 and number = latest.number + 1 - $3::bigint
-                and at > now() - interval '24 hours'
-        )
-        returning true
-        """,
-        person_id,
-        action,
-        limit,
-    )
-    return bool(spent)
+    """Take the person's lock, and count one more action unless the cap is reached."""
+    spent: bool = await tx.fetchval("select spend_quota($1, $2, $3)", person_id, action, limit)
+    return spent
 
 
-async def next_allowed_at(tx: Transaction, person_id: int, action: str, limit: int) -> datetime | None:
+async def next_allowed_at(tx: Session, person_id: int, action: str, limit: int) -> datetime | None:
     """When a person at the cap may act again, rounded up to the minute. None when the cap is zero."""
     allowed_at: datetime | None = await tx.fetchval(
         """

@@ -4,7 +4,7 @@ import re
 from uuid import UUID
 
 from kernelgraph.domain.ids import key_of
-from kernelgraph.workflows.errors import not_found
+from kernelgraph.workflows.errors import UserError, not_found
 from kernelgraph_db.database import Session
 from kernelgraph_db.queries.catalog import runs
 from kernelgraph_db.queries.catalog.runs import Reference
@@ -34,5 +34,9 @@ async def require_run(session: Session, reference: str, *field: str) -> int:
     """As `resolve_run`, for a mutation's input: anything but one run is the user error NOT_FOUND."""
     run_id = await resolve_run(session, reference)
     if run_id is None:
-        raise not_found("No single run has this id, UUID, digest or digest prefix.", *field)
+        raise no_such_run(*field)
     return run_id
+
+
+def no_such_run(*field: str) -> UserError:
+    return not_found("No single run has this id, UUID, digest or digest prefix.", *field)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from kernelgraph.domain.agreement import Agreement, judge
+from kernelgraph.domain.agreement import DEFAULT_TOLERANCE, Agreement, judge
 from kernelgraph.domain.attestations import AttestationType
 from kernelgraph.domain.events import AttestationPosted
 from kernelgraph.domain.limits import Limits
@@ -14,15 +14,15 @@ from kernelgraph.domain.observed import UnreadableValue, parse_observed
 from kernelgraph.domain.timers import timer_notes
 from kernelgraph.workflows import idempotency, quotas
 from kernelgraph.workflows.actors import Actor, signed_in
-from kernelgraph.workflows.catalog.run_references import require_run
-from kernelgraph.workflows.catalog.tolerances import tolerance_of
+from kernelgraph.workflows.catalog.run_references import no_such_run, parse_reference
 from kernelgraph.workflows.community.reproductions import judge_trace
 from kernelgraph.workflows.errors import invalid
-from kernelgraph.workflows.events import log as event_log
 from kernelgraph.workflows.inputs import https_url, optional_text, required_text, stated_input
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.database import Role, Session
-from kernelgraph_db.queries.community import attestations
+from kernelgraph_db.queries.community import attestations, attesting
+from kernelgraph_db.queries.community.attestations import AttestationRow
+from kernelgraph_db.queries.quotas import Cap
 
 # Up to this, a trace costs less to judge than to count.
 _SMALL_TRACE_LENGTH = 10_000
@@ -63,39 +63,51 @@ async def preview_attestation(services: Services, actor: Actor | None, draft: Dr
 
 
 async def post_attestation(services: Services, actor: Actor | None, draft: Draft) -> int:
+    return (await store_attestation(services, actor, draft))["id"]
+
+
+async def store_attestation(services: Services, actor: Actor | None, draft: Draft) -> AttestationRow:
+    """Post an attestation, and give its row. A repeat gets the first one's row as it now stands."""
     author = signed_in(actor)
+    cap = Cap(author.person_id, "attestations", services.settings.attestations_per_day)
     if len(draft.trace or "") > _SMALL_TRACE_LENGTH:
-        await quotas.spend_attempt(services, author, "attestations", services.settings.attestations_per_day)
+        await quotas.spend_attempt(services, author, cap.action, cap.limit)
     assessed = await _assess(services.db.reader, services.settings, draft, body_required=not draft.trace)
-    observed, agreement = assessed.observed, assessed.agreement
 
+    request = (assessed.run_id, draft.type, assessed.body, assessed.evidence_url)
+    measured = (draft.observed, draft.trace, draft.solution, draft.environment_summary)
+    facts = (dict(draft.stated),) if draft.stated else ()
+    key = idempotency.Key(author, "attestations", draft.idempotency_key, request + measured + facts)
     async with services.db.transaction(Role.COMMUNITY) as tx:
+        if (first := await key.first_result(tx)) is not None:
+            return (await attestations.by_ids(tx, [first]))[0]
+        row = await _insert(tx, author, draft.type, assessed, cap)
+        await key.keep(tx, row["id"])
+        return row
 
-        async def create() -> int:
-            await quotas.spend(tx, author, "attestations", services.settings.attestations_per_day)
-            attestation_id = await attestations.insert(
-                tx,
-                run_id=assessed.run_id,
-                author_id=author.user_id,
-                type=draft.type,
-                body=assessed.body,
-                evidence_url=assessed.evidence_url,
-                environment_summary=assessed.environment_summary,
-                observed=json.dumps(observed._asdict()) if observed else None,
-                agreement=json.dumps(agreement.to_json()) if agreement else None,
-                verdict=agreement.verdict.value if agreement else None,
-                ratio=agreement.ratio if agreement else None,
-            )
-            posted = AttestationPosted(run_id=assessed.run_id, subject_id=attestation_id, type=draft.type)
-            await event_log.append(tx, author, posted)
-            return attestation_id
 
-        request = (assessed.run_id, draft.type, assessed.body, assessed.evidence_url)
-        measured = (draft.observed, draft.trace, draft.solution, draft.environment_summary)
-        facts = (dict(draft.stated),) if draft.stated else ()
-        return await idempotency.once(
-            tx, author, "attestations", draft.idempotency_key, request + measured + facts, create
-        )
+async def _insert(
+    session: Session, author: Actor, type: AttestationType, assessed: Assessment, cap: Cap
+) -> AttestationRow:
+    observed, agreement = assessed.observed, assessed.agreement
+    new = attesting.NewAttestation(
+        run_id=assessed.run_id,
+        author_id=author.user_id,
+        type=type,
+        body=assessed.body,
+        evidence_url=assessed.evidence_url,
+        environment_summary=assessed.environment_summary,
+        observed=json.dumps(observed._asdict()) if observed else None,
+        agreement=json.dumps(agreement.to_json()) if agreement else None,
+        verdict=agreement.verdict.value if agreement else None,
+        ratio=agreement.ratio if agreement else None,
+    )
+    # The statement fills in the subject, which has no id yet.
+    event = AttestationPosted(run_id=assessed.run_id, subject_id=0, type=type)
+    row = await attesting.post(session, new, cap, event.kind, event.to_json())
+    if row is None:
+        raise await quotas.refusal(session, cap)
+    return row
 
 
 async def _assess(session: Session, limits: Limits, draft: Draft, *, body_required: bool) -> Assessment:
@@ -116,12 +128,15 @@ async def _assess(session: Session, limits: Limits, draft: Draft, *, body_requir
             "This is about a result file, and none was sent.", "stated", *list(stated.for_the_api())[:1]
         )
 
-    run_id = await require_run(session, draft.run, "run")
+    reference = parse_reference(draft.run)
+    run = None if reference is None else await attesting.attested_run(session, reference)
+    if run is None:
+        raise no_such_run("run")
+    run_id = run["id"]
     if not typed and draft.trace is None:
         return Assessment(run_id, body, evidence_url, summary, None, None)
 
-    run = await attestations.published_run(session, run_id)
-    tolerance = await tolerance_of(session, run["protocol_digest"])
+    tolerance = DEFAULT_TOLERANCE if run["tolerance"] is None else run["tolerance"]
     if draft.trace is not None:
         traced = await judge_trace(
             session,

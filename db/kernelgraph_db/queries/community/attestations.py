@@ -30,12 +30,6 @@ class SummaryRow(TypedDict):
     median_ratio: float | None
 
 
-class PublishedRunRow(TypedDict):
-    manifest: str
-    protocol_digest: str
-    protocol_manifest: str
-
-
 _NEWEST_FIRST = Listing(
     "attestations",
     "attestations.*",
@@ -89,43 +83,6 @@ async def summaries(session: Session, run_ids: Sequence[int]) -> list[SummaryRow
     )
 
 
-async def insert(
-    tx: Transaction,
-    *,
-    run_id: int,
-    author_id: int,
-    type: str,
-    body: str,
-    evidence_url: str | None,
-    environment_summary: str | None,
-    observed: str | None,
-    agreement: str | None,
-    verdict: str | None,
-    ratio: float | None,
-) -> int:
-    attestation_id: int = await tx.fetchval(
-        """
-        insert into attestations (
-            run_id, author_id, type, body, evidence_url, environment_summary,
-            observed, agreement, verdict, ratio
-        )
-        values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
-        returning id
-        """,
-        run_id,
-        author_id,
-        type,
-        body,
-        evidence_url,
-        environment_summary,
-        observed,
-        agreement,
-        verdict,
-        ratio,
-    )
-    return attestation_id
-
-
 async def lock(tx: Transaction, attestation_id: int) -> AttestationRow | None:
     """The attestation as the last writer left it, held until the transaction ends."""
     return await tx.fetchrow("select * from attestations where id = $1 for no key update", attestation_id)
@@ -149,18 +106,3 @@ async def hide(tx: Transaction, ids: Sequence[int], reason: str) -> None:
         ids,
         reason,
     )
-
-
-async def published_run(session: Session, run_id: int) -> PublishedRunRow:
-    """The manifest and protocol of the run that a measurement is compared with."""
-    rows: list[PublishedRunRow] = await session.fetch(
-        """
-        select runs.manifest, comparison_groups.protocol_digest, protocols.manifest as protocol_manifest
-        from runs
-        join comparison_groups on comparison_groups.id = runs.group_id
-        join protocols on protocols.digest = comparison_groups.protocol_digest
-        where runs.id = $1
-        """,
-        run_id,
-    )
-    return rows[0]

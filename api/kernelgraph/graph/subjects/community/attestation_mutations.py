@@ -104,7 +104,8 @@ async def post_attestation(info: Info, input: PostAttestationInput) -> Attestati
         stated=stated_facts(input.stated),
     )
     if not input.dry_run:
-        return await _payload(info, await attesting.post_attestation(context.services, context.actor, draft))
+        row = await attesting.store_attestation(context.services, context.actor, draft)
+        return _payload_of(Attestation(row=row))
     preview = await attesting.preview_attestation(context.services, context.actor, draft)
     return AttestationPayload(
         agreement=Agreement(agreement=preview.agreement) if preview.agreement else None,
@@ -152,6 +153,10 @@ async def restore_attestation(info: Info, input: ModerateAttestationInput) -> At
 async def _payload(info: Info, attestation_id: int) -> AttestationPayload:
     attestation = await load_attestation(info.context, attestation_id)
     assert attestation is not None, "whoever may change an attestation may see it"
+    return _payload_of(attestation)
+
+
+def _payload_of(attestation: Attestation) -> AttestationPayload:
     return AttestationPayload(
         attestation=attestation,
         agreement=attestation.agreement(),
