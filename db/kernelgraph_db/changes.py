@@ -20,9 +20,17 @@ logger = logging.getLogger(__name__)
 
 
 class ChangeListener:
-    def __init__(self, url: str, on_change: Callable[[], None]) -> None:
+    """Calls `on_change` after each write, or `on_tagged_change` if it is given and the write has tags."""
+
+    def __init__(
+        self,
+        url: str,
+        on_change: Callable[[], None],
+        on_tagged_change: Callable[[list[str]], None] | None = None,
+    ) -> None:
         self._url = url
         self._on_change = on_change
+        self._on_tagged_change = on_tagged_change
         self._trusted_until = 0.0
 
     @property
@@ -44,10 +52,16 @@ class ChangeListener:
             self._trusted_until = 0.0
             await asyncio.sleep(_PING_SECONDS)
 
+    def _notified(self, _connection: object, _pid: int, _channel: str, payload: object) -> None:
+        if payload and self._on_tagged_change:
+            self._on_tagged_change(str(payload).split())
+        else:
+            self._on_change()
+
     async def _listen(self) -> None:
         connection = await connect(self._url, name="kernelgraph listener", command_timeout=_TIMEOUT_SECONDS)
         try:
-            await connection.add_listener(CHANGES_CHANNEL, lambda *_: self._on_change())
+            await connection.add_listener(CHANGES_CHANNEL, self._notified)
             self._on_change()  # Anything may have happened while nobody listened.
             while True:
                 asked = time.monotonic()

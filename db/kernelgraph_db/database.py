@@ -1,10 +1,11 @@
 """The database as the service uses it: reads, and transactions that each run under one database role."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager
 from enum import StrEnum
 from typing import Any, Protocol, Self
 
+from kernelgraph_db import change_tags
 from kernelgraph_db.busy_pool import BusyPool
 from kernelgraph_db.pools import (
     DatabaseUnavailable,
@@ -32,6 +33,8 @@ __all__ = [
 ]
 
 CHANGES_CHANNEL = "kernelgraph_changes"
+# A notification holds 8,000 bytes.
+_MAX_ANNOUNCED_RUNS = 300
 
 
 class Role(StrEnum):
@@ -67,6 +70,14 @@ class Reader:
         return rows[0][0] if rows else None
 
 
+def _tags_of_write(role: Role, attested_runs: Collection[int]) -> list[str]:
+    if role is Role.EVIDENCE:
+        return []
+    if 0 < len(attested_runs) <= _MAX_ANNOUNCED_RUNS:
+        return change_tags.of_attesting(attested_runs)
+    return [change_tags.COMMUNITY]
+
+
 class Database:
     """One PostgreSQL database. `reader` runs single statements; `transaction` is the only way to write."""
 
@@ -78,8 +89,10 @@ class Database:
         self._role_names = role_names
         self._pooler = pooler
         self.replica: Replica | None = None
-        self.reader: Session = Reader(self._read)
+        self.reader: Session = Reader(change_tags.tagging(self._read))
+        # Both are called after each write that this process announces, the second with its tags.
         self.on_change: list[Callable[[], None]] = []
+        self.on_tagged_change: list[Callable[[list[str]], None]] = []
 
     @classmethod
     async def open(
@@ -111,15 +124,18 @@ class Database:
     def anonymous_reader(self) -> Session:
         """Where one request's reads go if they may be up to a second behind. Take it anew for each."""
         if self.replica is not None and self.replica.usable:
-            return Reader(self.replica.reader_with_fallback(self._read))
+            return Reader(change_tags.tagging(self.replica.reader_with_fallback(self._read)))
         return self.reader
 
     @asynccontextmanager
-    async def transaction(self, role: Role, *, announce: bool = True) -> AsyncIterator[Transaction]:
+    async def transaction(
+        self, role: Role, *, announce: bool = True, attested_runs: Collection[int] = ()
+    ) -> AsyncIterator[Transaction]:
         """A transaction under one role. The reader's sees one snapshot throughout.
 
-        A commit tells every worker to drop its cached responses, unless `announce` is off because no
-        anonymous caller can see the write.
+        A commit tells every worker to drop the cached responses that the role can change, unless
+        `announce` is off because no anonymous caller can see the write. One that does nothing but post
+        attestations names their runs in `attested_runs`, and then drops less.
         """
         reading = role is Role.READER
         announce = announce and not reading
@@ -127,8 +143,10 @@ class Database:
         setup = f'set local role "{self._role_names[role]}"'
         if self._pooler:
             setup += "; set local jit = off"
+        tags = _tags_of_write(role, attested_runs)
         if announce:
-            setup += f"; notify {CHANGES_CHANNEL}"
+            setup += f"; notify {CHANGES_CHANNEL}, '{' '.join(tags)}'"
+        change_tags.tag_unknown_read()
         async with (
             borrowed(self._writers) as connection,
             atomic(connection, isolation=isolation, readonly=reading, setup=setup),
@@ -137,6 +155,8 @@ class Database:
         if announce:
             for listener in self.on_change:
                 listener()
+            for tagged_listener in self.on_tagged_change:
+                tagged_listener(tags)
 
     async def _read_pooled(self, query: str, /, *args: Any) -> list[Row]:
         async with borrowed(self._readers) as connection:

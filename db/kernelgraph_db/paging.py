@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
+from kernelgraph_db.change_tags import only_runs
 from kernelgraph_db.database import Session
 
 R = TypeVar("R")
@@ -10,10 +11,14 @@ KeyType: TypeAlias = Literal["bigint", "double precision", "text", "timestamptz"
 
 
 class Key(NamedTuple):
-    """An SQL expression that is never null, and its type."""
+    """An SQL expression that is never null, and its type.
+
+    `is_run` is for a listing's parent: it is a run's id, and no other run's attestations change its rows.
+    """
 
     expression: str
     type: KeyType
+    is_run: bool = False
 
 
 class Listing(NamedTuple, Generic[R]):
@@ -102,9 +107,10 @@ async def _for_each_parent(
         )
         args.append(parents if several else parents[0])
     query = f"{select} where {' and '.join(f'({each})' for each in conditions) or 'true'} {tail}"
+    scope = only_runs(slot) if parent is not None and parent.is_run else ""
     if parent is None or not several:
-        return {parents[0]: await session.fetch(query, *args)}
-    query = f"""
+        return {parents[0]: await session.fetch(scope + query, *args)}
+    query = f"""{scope}
         select page.*, parents.parent as page_parent
         from unnest({slot}::{parent.type}[]) as parents (parent), lateral ({query}) as page
         order by page_parent{then_by}

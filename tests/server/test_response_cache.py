@@ -4,6 +4,7 @@ import time
 import tracemalloc
 
 from kernelgraph.graph.execution.metering import encode
+from kernelgraph.server import response_cache
 from kernelgraph.server.replies import JSON, make_reply
 from kernelgraph.server.response_cache import ResponseCache
 from kernelgraph.settings import Settings
@@ -52,10 +53,12 @@ async def test_only_anonymous_reads_are_cached(start_api, publish, superuser, ma
     assert await api.data(viewer) == {"viewer": None}
 
 
-async def test_a_write_elsewhere_empties_the_cache(start_api, publish, superuser, make_token, cli, tmp_path):
+async def test_a_publication_elsewhere_empties_the_cache(
+    start_api, publish, superuser, make_token, cli, tmp_path
+):
     runs = ranked_bundle(100)
     await publish(runs)
-    token, reader, writer = await make_token("member"), start_api(), start_api()
+    token, reader, writer = await make_token("curator", "curator"), start_api(), start_api()
 
     async def becomes_fresh(cached):
         async def fresh():
@@ -65,7 +68,7 @@ async def test_a_write_elsewhere_empties_the_cache(start_api, publish, superuser
 
     cached = await make_stale(reader, superuser)
     post = """mutation ($run: ID!) {
-        postAttestation(input: {run: $run, type: REPRODUCED, body: "Same."}) { userErrors { message } } }"""
+        retractRun(input: {run: $run, reason: "Made up."}) { userErrors { message } } }"""
     await writer.data(post, {"run": digest(runs["runs"][0])}, token=token)
     await becomes_fresh(cached)
 
@@ -108,6 +111,34 @@ def test_an_answer_read_before_a_write_is_not_kept():
     cache.clear()
     cache.put("key", 3, make_reply(200, b"{}", JSON), started_at)
     assert cache.get("key") is None
+
+
+def test_a_tagged_write_drops_and_keeps_out_only_what_shares_a_tag(monkeypatch):
+    monkeypatch.setattr(response_cache, "_REMEMBERED_TAGS", 2)
+    cache, reply = ResponseCache(Settings()), make_reply(200, b"{}", JSON)
+    answers = {"catalog": [], "one": ["community", "run:1"], "two": ["community", "run:2"]}
+
+    def put_all(started_at):
+        for key, tags in answers.items():
+            cache.put(key, 3, reply, started_at, tags)
+
+    def kept():
+        return [key for key in answers if cache.get(key)]
+
+    before = time.monotonic()
+    put_all(before)
+    cache.drop(["attestations", "run:1"])
+    put_all(before)
+    assert kept() == ["catalog", "two"]
+    cache.drop(["run:3", "run:4"])  # and the write on run 1 is no longer remembered by its tag
+    put_all(before)
+    assert kept() == ["catalog", "two"]
+    put_all(time.monotonic())
+    assert kept() == list(answers)
+    cache.drop(["community"])
+    assert kept() == ["catalog"]
+    cache.drop([])
+    assert (kept(), cache.size) == ([], 0)
 
 
 def test_an_encoded_answer_takes_about_the_memory_that_the_cache_counts():

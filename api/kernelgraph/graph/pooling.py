@@ -5,10 +5,13 @@ from collections.abc import Awaitable, Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+from kernelgraph_db import change_tags
 from kernelgraph_db.database import Reader, Row, Session
 
 # A query function: a session, any arguments of its own, then the keys. It gives a value for each key found.
 KeyedQuery: TypeAlias = Callable[..., Awaitable[Mapping[Any, Any]]]
+# Where a lookup's answer goes, and where the tags of what was read for it go.
+_Waiter: TypeAlias = tuple[asyncio.Future[Any], set[str] | None]
 
 
 class LookupPool:
@@ -19,7 +22,7 @@ class LookupPool:
 
     def __init__(self, timeout_seconds: float) -> None:
         self._timeout = timeout_seconds
-        self._open: dict[object, dict[Any, list[asyncio.Future[Any]]]] = {}
+        self._open: dict[object, dict[Any, list[_Waiter]]] = {}
         self._running: set[asyncio.Task[None]] = set()
 
     def ask(
@@ -33,24 +36,28 @@ class LookupPool:
             self._running.add(task)
             task.add_done_callback(self._running.discard)
         answer = loop.create_future()
-        waiters.setdefault(key, []).append(answer)
+        waiters.setdefault(key, []).append((answer, change_tags.collected()))
         return answer
 
     async def _run(self, session: Session, query: KeyedQuery, arguments: tuple[Hashable, ...]) -> None:
         waiters = self._open.pop((session, query, arguments))
-        try:
-            async with asyncio.timeout(self._timeout):
-                found = await query(session, *arguments, list(waiters))
-        except Exception as error:
-            for answers in waiters.values():
-                for answer in answers:
-                    if not answer.done():
-                        answer.set_exception(error)
-            return
+        failure = None
+        with change_tags.collecting() as tags:
+            try:
+                async with asyncio.timeout(self._timeout):
+                    found = await query(session, *arguments, list(waiters))
+            except Exception as error:
+                failure = error
         for key, answers in waiters.items():
-            for answer in answers:
-                if not answer.done():
+            for answer, collected in answers:
+                if collected is not None:
+                    collected.update(tags)
+                if answer.done():
+                    continue
+                if failure is None:
                     answer.set_result(found.get(key))
+                else:
+                    answer.set_exception(failure)
 
 
 @dataclass(frozen=True)

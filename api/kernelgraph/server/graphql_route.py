@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+from contextlib import nullcontext
 
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
@@ -25,12 +26,14 @@ from kernelgraph.server.subscriptions.websocket import GraphQLSocket
 from kernelgraph.settings import Settings
 from kernelgraph.web.browser import check_csrf
 from kernelgraph.workflows.errors import Forbidden, Refusal, Unauthenticated, Unavailable
+from kernelgraph_db import change_tags
 from kernelgraph_db.database import DatabaseUnavailable
 
 _METHODS = ("POST", "GET", "HEAD")
 _VARY = (b"vary", b"Accept, Authorization, Cookie, Origin")
 _RETRY_AFTER = (b"retry-after", b"1")
 _TO_GRAPHIQL = Reply(302, ((b"location", b"/graphiql"), (b"content-length", b"0"), _VARY), b"")
+_NO_TAGS = nullcontext()
 _REFUSAL_STATUS = {Unauthenticated.code: 401, Forbidden.code: 403}
 
 
@@ -104,7 +107,8 @@ class GraphQLRoute:
             operation = await self._prepare(parameters)
             if operation.is_subscription:
                 return await self._subscribe(operation, scope, headers, len(content))
-            answer = await self._answer(operation, scope, has_credentials)
+            with change_tags.collecting() if use_cache else _NO_TAGS as tags:
+                answer = await self._answer(operation, scope, has_credentials)
         except (RequestRefused, Refusal, DatabaseUnavailable) as refusal:
             return _refused(refusal, media_type)
         if answer.retryable:
@@ -115,8 +119,8 @@ class GraphQLRoute:
             etag = b'"%s"' % hashlib.sha256(media_type + answer.body).hexdigest()[:32].encode()
             private = ((b"cache-control", b"private"),) if has_credentials else ()
             reply = make_reply(200, answer.body, media_type, _VARY, *private, etag=etag)
-        if use_cache and answer.cacheable:
-            self._cache.put(key, len(content) + len(content_type or b""), reply, started_at)
+        if tags is not None and answer.cacheable:
+            self._cache.put(key, len(content) + len(content_type or b""), reply, started_at, tags)
         return reply
 
     async def _prepare(self, parameters: Parameters) -> Operation:

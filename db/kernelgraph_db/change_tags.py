@@ -1,0 +1,125 @@
+"""Which writes can change which reads.
+
+A read collects tags from the tables that its statements name, and a write announces tags. The write can
+change the read only if they share one. A write without tags can change anything.
+"""
+
+import re
+from collections.abc import Coroutine, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache
+from typing import Any
+
+from kernelgraph_db.pools import Fetch, Row
+
+# Read or wrote what the community or accounts role can write.
+COMMUNITY = "community"
+# Read or posted attestations, on whichever run.
+ATTESTATIONS = "attestations"
+
+# What posting an attestation writes, and the views and functions that read it.
+ATTESTATION_RELATIONS = frozenset(
+    {"attestations", "attestation_stances", "capped_actions", "events", "idempotency_keys"}
+)
+# The same for all that the two roles can write. A test holds both sets to the database.
+COMMUNITY_RELATIONS = ATTESTATION_RELATIONS | {
+    "api_tokens",
+    "audit_events",
+    "audit_head",
+    "event_topics",
+    "follows",
+    "form_state",
+    "inquiries",
+    "inquiry_messages",
+    "issue_report_events",
+    "issue_reports",
+    "notifications",
+    "people",
+    "project_claims",
+    "replies",
+    "run_maintainers",
+    "sessions",
+    "sign_in_attempts",
+    "sign_in_links",
+    "staff_roles",
+    "submissions",
+    "users",
+    "webhook_deliveries",
+    "webhooks",
+}
+
+_WORD = re.compile(r"\w+")
+_ONLY_RUNS = re.compile(r"/\* only runs \$(\d+) \*/")
+
+_collected: ContextVar[set[str] | None] = ContextVar("collected_tags", default=None)
+
+
+def only_runs(parameter: str) -> str:
+    """An SQL comment for a statement that no attestation can change but one on the runs in `parameter`.
+
+    The parameter, such as `$1`, holds a run's id or a list of them.
+    """
+    return f"/* only runs {parameter} */"
+
+
+def of_attesting(run_ids: Iterable[int]) -> list[str]:
+    """The tags of a transaction that does nothing but post attestations on these runs."""
+    return [ATTESTATIONS, *map(_run_tag, run_ids)]
+
+
+@contextmanager
+def collecting() -> Iterator[set[str]]:
+    """Collect the tags of this task's reads, and of the tasks that it starts."""
+    tags: set[str] = set()
+    token = _collected.set(tags)
+    try:
+        yield tags
+    finally:
+        _collected.reset(token)
+
+
+def collected() -> set[str] | None:
+    """Where this task's tags go. Whatever reads on behalf of another task has to add them there."""
+    return _collected.get()
+
+
+def tagging(fetch: Fetch) -> Fetch:
+    """The same function, with its statements' tags collected."""
+
+    def tag_and_fetch(query: str, /, *args: Any) -> Coroutine[Any, Any, list[Row]]:
+        if (tags := _collected.get()) is not None:
+            tags.update(_of_statement(query, args))
+        return fetch(query, *args)
+
+    return tag_and_fetch
+
+
+def tag_unknown_read() -> None:
+    if (tags := _collected.get()) is not None:
+        tags.update((COMMUNITY, ATTESTATIONS))
+
+
+def _of_statement(query: str, args: Sequence[Any]) -> tuple[str, ...]:
+    tags, runs_at = _of_text(query)
+    if runs_at is None:
+        return tags
+    runs = args[runs_at]
+    return (*tags, *map(_run_tag, [runs] if isinstance(runs, int) else runs))
+
+
+@lru_cache(maxsize=512)
+def _of_text(query: str) -> tuple[tuple[str, ...], int | None]:
+    """A statement's fixed tags, and which argument names its runs. A mere word counts, to be safe."""
+    words = set(_WORD.findall(query.lower()))
+    if words.isdisjoint(COMMUNITY_RELATIONS):
+        return (), None
+    if words.isdisjoint(ATTESTATION_RELATIONS):
+        return (COMMUNITY,), None
+    if marked := _ONLY_RUNS.match(query.lstrip()):  # at the start, so a subquery cannot speak for the rest
+        return (COMMUNITY,), int(marked[1]) - 1
+    return (COMMUNITY, ATTESTATIONS), None
+
+
+def _run_tag(run_id: int) -> str:
+    return f"run:{run_id:d}"
