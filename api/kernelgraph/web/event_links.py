@@ -1,5 +1,6 @@
 """What pages and feeds select of an event, and where it leads."""
 
+from collections.abc import Callable
 from urllib.parse import quote
 
 from kernelgraph.web import paths
@@ -20,20 +21,35 @@ fragment EventRow on Event {
 """
 
 
+# By the event's field: the page that shows such a subject to anyone, or else to staff.
+_SUBJECT_PAGES: dict[str, Callable[[Data], str]] = {
+    "advisory": paths.advisory_path,
+    "issueReport": lambda report: f"/admin/reports/{quote(report['id'])}",
+    "submission": lambda submission: f"/admin/submissions/{quote(submission['id'])}",
+    "projectClaim": lambda _: "/admin/claims",
+}
+
+
+def subject_path(field: str, subject: Data) -> str | None:
+    """Where an event leads a reader who has no part in it. None for a subject that its run's page shows."""
+    return _SUBJECT_PAGES[field](subject) if field in _SUBJECT_PAGES else None
+
+
 def event_path(event: Data, viewer: Data | None = None) -> str:
     """The page that shows the event's subject: one's own under the account, and others' on the dashboard."""
 
     def is_own(person: Data | None) -> bool:
         return person is not None and viewer is not None and person["id"] == viewer["user"]["id"]
 
-    if report := event["issueReport"]:
-        return f"/{'account' if is_own(report['reporter']) else 'admin'}/reports/{quote(report['id'])}"
-    if submission := event["submission"]:
-        if is_own(submission["submitter"]):
-            return "/account/submissions"
-        return f"/admin/submissions/{quote(submission['id'])}"
-    if claim := event["projectClaim"]:
-        return "/account/projects" if is_own(claim["claimant"]) else "/admin/claims"
+    if (report := event["issueReport"]) and is_own(report["reporter"]):
+        return f"/account/reports/{quote(report['id'])}"
+    if event["submission"] and is_own(event["submission"]["submitter"]):
+        return "/account/submissions"
+    if event["projectClaim"] and is_own(event["projectClaim"]["claimant"]):
+        return "/account/projects"
+    for field, page_of in _SUBJECT_PAGES.items():
+        if event[field]:
+            return page_of(event[field])
     if inquiry := event["inquiry"]:
         if inquiry["viewerCanAnswer"] or not (viewer and viewer["roles"]):
             return f"/account/questions/{quote(inquiry['id'])}"
@@ -44,8 +60,6 @@ def event_path(event: Data, viewer: Data | None = None) -> str:
         if reply["state"] == "PUBLISHED" and reply["subject"] != "ATTESTATION":
             return paths.run_path(event["run"]) + "#statements"
         return "/account/replies" if is_own(reply["author"]) else "/admin/replies"
-    if event["advisory"]:
-        return f"/advisories/{event['advisory']['number']}"
     if event["previousRun"]:
         return paths.group_path(event["previousRun"]["standing"]["group"])
     if event["run"]:

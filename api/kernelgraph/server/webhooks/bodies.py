@@ -11,20 +11,22 @@ from kernelgraph.domain.text import printable
 from kernelgraph.domain.webhooks import WebhookFormat
 from kernelgraph.graph.ids import global_id
 from kernelgraph.graph.subjects.events.events import cursor_of
+from kernelgraph.web import paths
+from kernelgraph.web.event_links import subject_path
 from kernelgraph.workflows.events import reading
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.queries.events.log import EventRow
 from kernelgraph_db.queries.evidence import corrections
 
-# By the first word of a kind: the field and the type of its subject, and the page that shows it.
+# By the first word of a kind: the field and the type of its subject.
 _SUBJECTS = {
-    "ADVISORY": ("advisory", "Advisory", "/advisories/{number}"),
-    "ATTESTATION": ("attestation", "Attestation", None),
-    "REPLY": ("reply", "Reply", None),
-    "REPORT": ("issueReport", "IssueReport", "/admin/reports/{id}"),
-    "SUBMISSION": ("submission", "Submission", "/admin/submissions/{id}"),
-    "CLAIM": ("projectClaim", "ProjectClaim", "/admin/claims"),
-    "INQUIRY": ("inquiry", "Inquiry", None),
+    "ADVISORY": ("advisory", "Advisory"),
+    "ATTESTATION": ("attestation", "Attestation"),
+    "REPLY": ("reply", "Reply"),
+    "REPORT": ("issueReport", "IssueReport"),
+    "SUBMISSION": ("submission", "Submission"),
+    "CLAIM": ("projectClaim", "ProjectClaim"),
+    "INQUIRY": ("inquiry", "Inquiry"),
 }
 # With every character escaped, this and a link still fit in Discord's 2,000.
 _LONGEST_SENTENCE = 800
@@ -52,13 +54,13 @@ async def describe(services: Services, row: EventRow) -> dict[str, Any]:
     for name, run_id in (("previousRun", previous_run_id), ("run", row["run_id"])):
         if run_id is not None:
             [run] = await corrections.of_runs(reader, [run_id])
-            event["url"] = f"{base_url}/runs/{run['digest']}"
+            event["url"] = base_url + paths.run_path(run)
             event[name] = {"id": global_id("Run", run["digest"]), "digest": run["digest"]}
     if row["subject_id"] is not None and (subject := _SUBJECTS.get(row["kind"].partition("_")[0])):
-        name, type_name, page = subject
+        name, type_name = subject
         event[name] = {"id": global_id(type_name, row["subject_id"])}
-        if page:
-            event["url"] = base_url + page.format(number=row["subject_id"], **event[name])
+        if path := subject_path(name, event[name] | {"number": row["subject_id"]}):
+            event["url"] = base_url + path
     return event
 
 
