@@ -30,6 +30,14 @@ def parse_instant(text: str) -> datetime:
 
 def read_typed_instant(text: str, *, end: bool = True) -> datetime:
     """A day, or a minute as the pages show it, means its end or else its start. The default zone is UTC."""
+    try:
+        return _typed_instant(text, end)
+    except (ValueError, OverflowError):
+        cause = f"“{text}” is not a date such as 2026-08-16 or a time such as 2026-08-16 12:00 UTC"
+        raise ValueError(cause) from None
+
+
+def _typed_instant(text: str, end: bool) -> datetime:
     text = " ".join(text.upper().removesuffix("UTC").split())
     try:
         moment = datetime.combine(date.fromisoformat(text), time.max if end else time.min)

@@ -18,12 +18,7 @@ def _member(names: type[Enum], text: str) -> str:
 
 
 def _instant(text: str, *, end: bool = True) -> str:
-    try:
-        return read_typed_instant(text, end=end).isoformat()
-    except (ValueError, OverflowError):
-        raise ValueError(
-            f"“{text}” is not a date such as 2026-08-16 or a time such as 2026-08-16 12:00 UTC"
-        ) from None
+    return read_typed_instant(text, end=end).isoformat()
 
 
 def _boolean(text: str) -> bool:

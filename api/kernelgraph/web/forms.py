@@ -110,6 +110,11 @@ async def read_form(request: Request) -> Form:
     return form
 
 
+async def form_if_posted(request: Request) -> Form | None:
+    """As `read_form`, for a page that takes both GET and POST."""
+    return await read_form(request) if request.method == "POST" else None
+
+
 async def parse_form(request: Request) -> Form:
     """The posted form, not yet checked. The server has bounded its size."""
     if posted := posted_form(request):

@@ -7,7 +7,8 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kernelgraph.web import paths
-from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.forms import form_if_posted, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import found, mutate, query, require_sign_in, window
 from kernelgraph.web.rendering import page, redirect
 
@@ -67,26 +68,10 @@ query OwnSubmissions($first: Int, $after: String, $last: Int, $before: String) {
   }
 }
 """
-_COMMENT = """
-mutation($input: CommentOnIssueReportInput!) {
-  commentOnIssueReport(input: $input) { userErrors { code field message } }
-}
-"""
-_WITHDRAW_REPORT = """
-mutation($input: IssueReportInput!) {
-  withdrawIssueReport(input: $input) { userErrors { code field message } }
-}
-"""
-_WITHDRAW_ATTESTATION = """
-mutation($input: WithdrawAttestationInput!) {
-  withdrawAttestation(input: $input) { userErrors { code field message } }
-}
-"""
-_WITHDRAW_SUBMISSION = """
-mutation($input: WithdrawSubmissionInput!) {
-  withdrawSubmission(input: $input) { userErrors { code field message } }
-}
-"""
+_COMMENT = mutation("commentOnIssueReport", "CommentOnIssueReportInput")
+_WITHDRAW_REPORT = mutation("withdrawIssueReport", "IssueReportInput")
+_WITHDRAW_ATTESTATION = mutation("withdrawAttestation", "WithdrawAttestationInput")
+_WITHDRAW_SUBMISSION = mutation("withdrawSubmission", "WithdrawSubmissionInput")
 
 
 async def reports(request: Request) -> Response:
@@ -113,7 +98,7 @@ async def thread(request: Request) -> Response:
 
 async def attestations(request: Request) -> Response:
     await require_sign_in(request)
-    form = await _posted_form(request)
+    form = await form_if_posted(request)
     if form and await mutate(request, _WITHDRAW_ATTESTATION, form, {"attestation": form["id"]}):
         return redirect(paths.here(request), notice="The attestation is withdrawn.")
     data = await query(request, _ATTESTATIONS, **window(request))
@@ -122,15 +107,11 @@ async def attestations(request: Request) -> Response:
 
 async def submissions(request: Request) -> Response:
     await require_sign_in(request)
-    form = await _posted_form(request)
+    form = await form_if_posted(request)
     if form and await mutate(request, _WITHDRAW_SUBMISSION, form, {"submission": form["id"]}):
         return redirect(paths.here(request), notice="The submission is withdrawn.")
     data = await query(request, _SUBMISSIONS, **window(request))
     return await page(request, "account/submissions.html", data["viewer"], form=form)
-
-
-async def _posted_form(request: Request) -> Form | None:
-    return await read_form(request) if request.method == "POST" else None
 
 
 routes = [

@@ -8,6 +8,7 @@ from starlette.routing import Route
 
 from kernelgraph.web.browser import SESSION_COOKIE
 from kernelgraph.web.forms import Form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import Data, mutate, query, require_sign_in, signed_in_form, window
 from kernelgraph.web.rendering import page, redirect
 
@@ -31,20 +32,10 @@ query Account(
   }
 }
 """
-_CREATE_TOKEN = """
-mutation($input: CreateApiTokenInput!) {
-  createApiToken(input: $input) { apiToken { name } secret userErrors { code field message } }
-}
-"""
-_REVOKE_TOKEN = """
-mutation($input: RevokeApiTokenInput!) { revokeApiToken(input: $input) { userErrors { code field message } } }
-"""
-_REVOKE_SESSION = """
-mutation($input: RevokeSessionInput!) { revokeSession(input: $input) { userErrors { code field message } } }
-"""
-_DELETE_ACCOUNT = """
-mutation($input: DeleteAccountInput!) { deleteAccount(input: $input) { userErrors { code field message } } }
-"""
+_CREATE_TOKEN = mutation("createApiToken", "CreateApiTokenInput", "apiToken { name } secret")
+_REVOKE_TOKEN = mutation("revokeApiToken", "RevokeApiTokenInput")
+_REVOKE_SESSION = mutation("revokeSession", "RevokeSessionInput")
+_DELETE_ACCOUNT = mutation("deleteAccount", "DeleteAccountInput")
 _LIFETIMES = {
     "30 days": timedelta(days=30),
     "90 days": timedelta(days=90),

@@ -5,7 +5,8 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kernelgraph.web import paths
-from kernelgraph.web.forms import read_form
+from kernelgraph.web.forms import form_if_posted, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import found, mutate, query, require_sign_in, window
 from kernelgraph.web.rendering import page, redirect
 
@@ -55,20 +56,10 @@ query OwnInquiry($id: ID!, $first: Int, $after: String, $last: Int, $before: Str
   }
 }
 """
-_CLAIM = """
-mutation($input: ClaimProjectInput!) { claimProject(input: $input) { userErrors { code field message } } }
-"""
-_WITHDRAW_CLAIM = """
-mutation($input: WithdrawProjectClaimInput!) {
-  withdrawProjectClaim(input: $input) { userErrors { code field message } }
-}
-"""
-_WITHDRAW_REPLY = """
-mutation($input: WithdrawReplyInput!) { withdrawReply(input: $input) { userErrors { code field message } } }
-"""
-_ANSWER = """
-mutation($input: AnswerInquiryInput!) { answerInquiry(input: $input) { userErrors { code field message } } }
-"""
+_CLAIM = mutation("claimProject", "ClaimProjectInput")
+_WITHDRAW_CLAIM = mutation("withdrawProjectClaim", "WithdrawProjectClaimInput")
+_WITHDRAW_REPLY = mutation("withdrawReply", "WithdrawReplyInput")
+_ANSWER = mutation("answerInquiry", "AnswerInquiryInput")
 
 
 async def projects(request: Request) -> Response:
@@ -90,7 +81,7 @@ async def projects(request: Request) -> Response:
 
 async def replies(request: Request) -> Response:
     await require_sign_in(request)
-    form = await read_form(request) if request.method == "POST" else None
+    form = await form_if_posted(request)
     if form and await mutate(request, _WITHDRAW_REPLY, form, {"reply": form["id"]}):
         return redirect(form.page, notice="It is withdrawn.")
     data = await query(request, _REPLIES, **window(request))
@@ -106,7 +97,7 @@ async def questions(request: Request) -> Response:
 async def question(request: Request) -> Response:
     await require_sign_in(request)
     inquiry_id = request.path_params["id"]
-    form = await read_form(request) if request.method == "POST" else None
+    form = await form_if_posted(request)
     if form and await mutate(request, _ANSWER, form, {"inquiry": inquiry_id, "body": form["body"]}):
         return redirect(paths.here(request), notice="Your answer is sent.")
     data = await query(request, _QUESTION, id=inquiry_id, **window(request, size=100))

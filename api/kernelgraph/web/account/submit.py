@@ -12,20 +12,15 @@ from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.limits import Limits
 from kernelgraph.formats.traces.kernels import tree_listing
 from kernelgraph.web.forms import Form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate, require_sign_in, signed_in_form
 from kernelgraph.web.previews import PREVIEW_FIELDS
 from kernelgraph.web.rendering import page, redirect
 from kernelgraph.web.stated_facts import stated_in
 
-_SUBMIT = """
-mutation($input: SubmitRunsInput!) {
-  submitRuns(input: $input) {
-    preview { ...Previewed }
-    artifacts { kind digest license text }
-    userErrors { code field message }
-  }
-}
-"""
+_SUBMIT = mutation(
+    "submitRuns", "SubmitRunsInput", "preview { ...Previewed } artifacts { kind digest license text }"
+)
 
 
 async def blank(request: Request) -> Response:

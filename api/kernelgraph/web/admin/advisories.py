@@ -1,13 +1,13 @@
 """The dashboard page for issuing and withdrawing advisories."""
 
-from datetime import UTC, datetime
-
 from starlette.requests import Request
 from starlette.responses import Response
 
+from kernelgraph.domain.instants import read_typed_instant
 from kernelgraph.web import paths
 from kernelgraph.web.admin.frame import ADVISORIES, chosen_action, filters, require_section, section_page
 from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import Data, mutate, page_size, query
 from kernelgraph.web.public.advisories import read_advisories
 from kernelgraph.web.rendering import redirect
@@ -19,16 +19,8 @@ query AdminAdvisoryProtocols($first: Int!, $digest: String!) {
   protocol(digest: $digest) { digest title runs(first: 1) { totalCount } }
 }
 """
-_ISSUE = """
-mutation AdminIssueAdvisory($input: IssueAdvisoryInput!) {
-  issueAdvisory(input: $input) { advisory { number } userErrors { field message } }
-}
-"""
-_WITHDRAW = """
-mutation AdminWithdrawAdvisory($input: WithdrawAdvisoryInput!) {
-  withdrawAdvisory(input: $input) { userErrors { field message } }
-}
-"""
+_ISSUE = mutation("issueAdvisory", "IssueAdvisoryInput", "advisory { number }")
+_WITHDRAW = mutation("withdrawAdvisory", "WithdrawAdvisoryInput")
 
 
 async def show(request: Request, form: Form | None = None) -> Response:
@@ -73,8 +65,7 @@ def _instant(form: Form, name: str) -> str | None:
     if (text := form.optional(name)) is None:
         return None
     try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        form.fail(f"“{text}” is not a time such as 2026-08-16 12:00.", name)
+        return read_typed_instant(text, end=False).isoformat()
+    except ValueError as error:
+        form.fail(f"{error}.", name)
         return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).isoformat()

@@ -6,22 +6,15 @@ from starlette.responses import Response
 from kernelgraph.web import paths
 from kernelgraph.web.admin.frame import ARTIFACTS, chosen_action, filters, require_section, section_page
 from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate, query
 from kernelgraph.web.rendering import redirect
 
 _RUN = """
 query AdminArtifacts($run: ID!) { run(id: $run) { digest title artifacts { role digest stored withheldAt } } }
 """
-_WITHHOLD = """
-mutation AdminWithhold($input: ChangeArtifactInput!) {
-  withholdArtifact(input: $input) { userErrors { field message } }
-}
-"""
-_RESTORE = """
-mutation AdminRestoreArtifact($input: ChangeArtifactInput!) {
-  restoreArtifact(input: $input) { userErrors { field message } }
-}
-"""
+_WITHHOLD = mutation("withholdArtifact", "ChangeArtifactInput")
+_RESTORE = mutation("restoreArtifact", "ChangeArtifactInput")
 _ACTIONS = {
     "withhold": (_WITHHOLD, "The file is withheld from pages, the API and exports."),
     "restore": (_RESTORE, "The file is public again."),

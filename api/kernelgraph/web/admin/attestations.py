@@ -9,6 +9,7 @@ from kernelgraph.web import paths
 from kernelgraph.web.admin import bulk
 from kernelgraph.web.admin.frame import ATTESTATIONS, chosen_action, filters, require_section, section_page
 from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate, query, window
 from kernelgraph.web.rendering import redirect
 
@@ -37,16 +38,8 @@ query AdminAttestations(
 """
     + ATTESTATION_FIELDS
 )
-_HIDE = """
-mutation AdminHide($input: ModerateAttestationInput!) {
-  hideAttestation(input: $input) { userErrors { field message } }
-}
-"""
-_RESTORE = """
-mutation AdminRestore($input: ModerateAttestationInput!) {
-  restoreAttestation(input: $input) { userErrors { field message } }
-}
-"""
+_HIDE = mutation("hideAttestation", "ModerateAttestationInput")
+_RESTORE = mutation("restoreAttestation", "ModerateAttestationInput")
 _ACTIONS = {
     "hide": (_HIDE, "The attestation is hidden."),
     "restore": (_RESTORE, "The attestation is public again."),

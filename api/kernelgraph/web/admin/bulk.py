@@ -9,6 +9,7 @@ from kernelgraph.web import paths
 from kernelgraph.web.admin.frame import chosen_action
 from kernelgraph.web.filters import counted
 from kernelgraph.web.forms import Form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate
 from kernelgraph.web.rendering import redirect
 
@@ -42,11 +43,7 @@ def is_bulk(form: Form) -> bool:
 async def act_on_ticked(request: Request, form: Form) -> Response | None:
     """The way back to the list, or None with the reasons added to the form."""
     action = chosen_action(form, _ACTIONS)
-    document = f"""
-        mutation AdminBulk($input: {action.input_type}!) {{
-          {action.mutation}(input: $input) {{ count userErrors {{ field message }} }}
-        }}
-    """
+    document = mutation(action.mutation, action.input_type, "count")
     if not form.all("ticked"):
         form.fail(f"Tick at least one {action.noun} in the list.")
     input = {action.rows_field: form.all("ticked"), action.text_field: form[action.text_field]}

@@ -8,24 +8,21 @@ from kernelgraph.web.admin.confirming import preview_or_confirm
 from kernelgraph.web.admin.frame import RETRACT, filters, require_section, section_page
 from kernelgraph.web.filters import counted
 from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import Data, page_size
 from kernelgraph.web.public.advisories import read_advisory
 from kernelgraph.web.rendering import redirect
 
-_RETRACT = """
-mutation AdminRetractRuns($input: RetractRunsInput!) {
-  retractRuns(input: $input) {
-    retractedCount previewToken userErrors { field message }
-    rankChanges(first: 1) { totalCount }
-    runs(first: %(most)d) { nodes { digest title primary { display } standing { rank outOf } } }
-    recordChanges(first: %(most)d) {
-      totalCount
-      nodes {
-        group { id key operation { displayName } environment { gpu } }
-        before { digest title implementation { name } primary { display } }
-        after { digest title implementation { name } primary { display } }
-      }
-    }
+_OUTCOME = """
+retractedCount previewToken
+rankChanges(first: 1) { totalCount }
+runs(first: %(most)d) { nodes { digest title primary { display } standing { rank outOf } } }
+recordChanges(first: %(most)d) {
+  totalCount
+  nodes {
+    group { id key operation { displayName } environment { gpu } }
+    before { digest title implementation { name } primary { display } }
+    after { digest title implementation { name } primary { display } }
   }
 }
 """
@@ -42,7 +39,7 @@ async def retract(request: Request) -> Response:
     form, advisory = await read_form(request), await _advisory(request)
     names = form["runs"].replace(",", " ").split()
     chosen = {"advisory": advisory["id"]} if advisory else {"runs": names}
-    document = _RETRACT % {"most": page_size(request, 100)}
+    document = mutation("retractRuns", "RetractRunsInput", _OUTCOME % {"most": page_size(request, 100)})
     step = await preview_or_confirm(request, document, form, {**chosen, "reason": form["reason"]})
     if step.done is None:
         return await show(request, form, step.preview)

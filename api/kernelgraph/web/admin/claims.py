@@ -7,6 +7,7 @@ from kernelgraph.domain.maintainers import ClaimState
 from kernelgraph.web import paths
 from kernelgraph.web.admin.frame import CLAIMS, chosen_action, filters, require_section, section_page
 from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate, query, window
 from kernelgraph.web.rendering import redirect
 
@@ -28,13 +29,8 @@ query AdminClaims(
   }
 }
 """
-_DECIDE = """
-mutation AdminDecideClaim($input: DecideProjectClaimInput!) {
-  %sProjectClaim(input: $input) { userErrors { field message } }
-}
-"""
 _ACTIONS = {
-    intent: (_DECIDE % intent, f"The claim is {outcome}.")
+    intent: (mutation(f"{intent}ProjectClaim", "DecideProjectClaimInput"), f"The claim is {outcome}.")
     for intent, outcome in (("approve", "approved"), ("reject", "rejected"), ("revoke", "revoked"))
 }
 

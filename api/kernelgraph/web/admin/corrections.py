@@ -14,6 +14,7 @@ from kernelgraph.web.admin.frame import (
     section_page,
 )
 from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import Data, query
 from kernelgraph.web.rendering import redirect
 
@@ -26,15 +27,9 @@ query AdminRunToCorrect($run: ID!) {
   }
 }
 """
-_OUTCOME = """
-fragment Outcome on CorrectionPayload {
-  run { digest } rankChanges { before after run { digest title } } previewToken userErrors { field message }
-}
-"""
-_RETRACT = "mutation AdminRetract($input: RetractRunInput!) { retractRun(input: $input) { ...Outcome } }"
-_SUPERSEDE = (
-    "mutation AdminSupersede($input: SupersedeRunInput!) { supersedeRun(input: $input) { ...Outcome } }"
-)
+_OUTCOME = "run { digest } rankChanges { before after run { digest title } } previewToken"
+_RETRACT = mutation("retractRun", "RetractRunInput", _OUTCOME)
+_SUPERSEDE = mutation("supersedeRun", "SupersedeRunInput", _OUTCOME)
 
 
 async def show(request: Request, form: Form | None = None, preview: Data | None = None) -> Response:
@@ -49,7 +44,7 @@ async def retract(request: Request) -> Response:
     await require_section(request, RETRACT)
     form, chosen = await read_form(request), filters(request, "run", "report")
     retraction = {"run": chosen["run"], "issueReport": chosen["report"], "reason": form["reason"]}
-    done, preview = await preview_or_confirm(request, _RETRACT + _OUTCOME, form, retraction)
+    done, preview = await preview_or_confirm(request, _RETRACT, form, retraction)
     if done is None:
         return await show(request, form, preview)
     return redirect(return_path(request, paths.run_path(done["run"])), notice="The run is retracted.")
@@ -69,7 +64,7 @@ async def supersede(request: Request) -> Response:
     await require_section(request, SUPERSEDE)
     form = await read_form(request)
     supersession = {**filters(request, "run", "replacement"), "reason": form["reason"]}
-    done, preview = await preview_or_confirm(request, _SUPERSEDE + _OUTCOME, form, supersession)
+    done, preview = await preview_or_confirm(request, _SUPERSEDE, form, supersession)
     if done is None:
         return await show_supersession(request, form, preview)
     return redirect(paths.run_path(done["run"]), notice="The run is superseded.")

@@ -7,6 +7,7 @@ from kernelgraph.web import paths
 from kernelgraph.web.admin.frame import PEOPLE, chosen_action, filters, require_section, section_page
 from kernelgraph.web.filters import counted
 from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate, query, window
 from kernelgraph.web.rendering import redirect
 from kernelgraph.workflows.actors import StaffRole
@@ -36,22 +37,10 @@ query AdminPeople(
 """
     + ACCOUNT_FIELDS
 )
-_SUSPEND = """
-mutation AdminSuspend($input: ModerateUserInput!) {
-  suspendUser(input: $input) { postsHidden userErrors { field message } }
-}
-"""
-_REINSTATE = """
-mutation AdminReinstate($input: ModerateUserInput!) {
-  reinstateUser(input: $input) { userErrors { field message } }
-}
-"""
-_GRANT = (
-    "mutation AdminGrant($input: RoleInput!) { grantRole(input: $input) { userErrors { field message } } }"
-)
-_REVOKE = (
-    "mutation AdminRevoke($input: RoleInput!) { revokeRole(input: $input) { userErrors { field message } } }"
-)
+_SUSPEND = mutation("suspendUser", "ModerateUserInput", "postsHidden")
+_REINSTATE = mutation("reinstateUser", "ModerateUserInput")
+_GRANT = mutation("grantRole", "RoleInput")
+_REVOKE = mutation("revokeRole", "RoleInput")
 _ACTIONS = {
     "suspend": (_SUSPEND, "reason", "The account is suspended."),
     "reinstate": (_REINSTATE, "reason", "The account is reinstated."),

@@ -6,6 +6,7 @@ from starlette.responses import Response
 from kernelgraph.web import paths
 from kernelgraph.web.admin.frame import PROJECTS, filters, require_section, section_page
 from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate, query, window
 from kernelgraph.web.rendering import redirect
 
@@ -16,11 +17,7 @@ query AdminProjects($search: String, $first: Int, $after: String, $last: Int, $b
   }
 }
 """
-_RENAME = """
-mutation AdminRenameProject($input: RenameProjectInput!) {
-  renameProject(input: $input) { project { slug name } userErrors { field message } }
-}
-"""
+_RENAME = mutation("renameProject", "RenameProjectInput", "project { slug name }")
 
 
 async def show(request: Request, form: Form | None = None) -> Response:

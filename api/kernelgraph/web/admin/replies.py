@@ -7,6 +7,7 @@ from kernelgraph.domain.attestations import AttestationState
 from kernelgraph.web import paths
 from kernelgraph.web.admin.frame import REPLIES, chosen_action, filters, require_section, section_page
 from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate, query, window
 from kernelgraph.web.rendering import redirect
 
@@ -28,14 +29,9 @@ query AdminReplies(
   }
 }
 """
-_MODERATE = """
-mutation AdminModerateReply($input: ModerateReplyInput!) {
-  %sReply(input: $input) { userErrors { field message } }
-}
-"""
 _ACTIONS = {
-    "hide": (_MODERATE % "hide", "The reply is hidden."),
-    "restore": (_MODERATE % "restore", "The reply is restored."),
+    "hide": (mutation("hideReply", "ModerateReplyInput"), "The reply is hidden."),
+    "restore": (mutation("restoreReply", "ModerateReplyInput"), "The reply is restored."),
 }
 
 

@@ -16,6 +16,7 @@ from kernelgraph.web.admin.frame import (
     section_page,
 )
 from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import found, mutate, query, window
 from kernelgraph.web.rendering import redirect
 
@@ -95,51 +96,15 @@ query AdminReport(
 """
     + ATTESTATION_FIELDS
 )
-_CLAIM = """
-mutation AdminClaim($input: IssueReportInput!) {
-  claimIssueReport(input: $input) { userErrors { field message } }
-}
-"""
-_REPLY = """
-mutation AdminReply($input: CommentOnIssueReportInput!) {
-  commentOnIssueReport(input: $input) { userErrors { field message } }
-}
-"""
-_RESOLVE = """
-mutation AdminResolve($input: CloseIssueReportInput!) {
-  resolveIssueReport(input: $input) { userErrors { field message } }
-}
-"""
-_DISMISS = """
-mutation AdminDismiss($input: CloseIssueReportInput!) {
-  dismissIssueReport(input: $input) { userErrors { field message } }
-}
-"""
-_RELEASE = """
-mutation AdminRelease($input: IssueReportInput!) {
-  releaseIssueReport(input: $input) { userErrors { field message } }
-}
-"""
-_TAKE_OVER = """
-mutation AdminTakeOver($input: IssueReportInput!) {
-  takeOverIssueReport(input: $input) { userErrors { field message } }
-}
-"""
-_REOPEN = """
-mutation AdminReopen($input: ReopenIssueReportInput!) {
-  reopenIssueReport(input: $input) { userErrors { field message } }
-}
-"""
-_ACKNOWLEDGE = """
-mutation AdminAcknowledge($input: IssueReportInput!) {
-  acknowledgeIssueReport(input: $input) { userErrors { field message } }
-}
-"""
-_ASK = """
-mutation AdminAsk($input: AskMaintainersInput!) {
-  askMaintainers(input: $input) { userErrors { field message } }
-}
-"""
+_CLAIM = mutation("claimIssueReport", "IssueReportInput")
+_REPLY = mutation("commentOnIssueReport", "CommentOnIssueReportInput")
+_RESOLVE = mutation("resolveIssueReport", "CloseIssueReportInput")
+_DISMISS = mutation("dismissIssueReport", "CloseIssueReportInput")
+_RELEASE = mutation("releaseIssueReport", "IssueReportInput")
+_TAKE_OVER = mutation("takeOverIssueReport", "IssueReportInput")
+_REOPEN = mutation("reopenIssueReport", "ReopenIssueReportInput")
+_ACKNOWLEDGE = mutation("acknowledgeIssueReport", "IssueReportInput")
+_ASK = mutation("askMaintainers", "AskMaintainersInput")
 _CLAIMED = "You claimed the report."
 # For each button: its mutation, the input field that takes the message, and the notice.
 _ACTIONS = {

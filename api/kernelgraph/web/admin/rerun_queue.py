@@ -6,6 +6,7 @@ from starlette.responses import Response
 from kernelgraph.web import paths
 from kernelgraph.web.admin.frame import RERUNS, chosen_action, filters, require_section, section_page
 from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate, query, require_sign_in, window
 from kernelgraph.web.rendering import redirect
 from kernelgraph.workflows.actors import StaffRole
@@ -23,16 +24,8 @@ query AdminRerunQueue($gpu: String, $first: Int, $after: String, $last: Int, $be
   }
 }
 """
-_REQUEST = """
-mutation AdminRequestRerun($input: RerunRequestInput!) {
-  requestRerun(input: $input) { userErrors { field message } }
-}
-"""
-_WITHDRAW = """
-mutation AdminWithdrawRerunRequest($input: RerunRequestInput!) {
-  withdrawRerunRequest(input: $input) { userErrors { field message } }
-}
-"""
+_REQUEST = mutation("requestRerun", "RerunRequestInput")
+_WITHDRAW = mutation("withdrawRerunRequest", "RerunRequestInput")
 _ACTIONS = {
     "request": (_REQUEST, "The run is in the queue, and runners are offered it."),
     "withdraw": (_WITHDRAW, "The request is withdrawn."),

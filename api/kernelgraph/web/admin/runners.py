@@ -6,6 +6,7 @@ from starlette.responses import Response
 from kernelgraph.web import paths
 from kernelgraph.web.admin.frame import RUNNERS, chosen_action, require_section, section_page
 from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate, query, window
 from kernelgraph.web.rendering import redirect
 
@@ -20,16 +21,8 @@ query AdminRunners($first: Int, $after: String, $last: Int, $before: String) {
   }
 }
 """
-_REGISTER = """
-mutation AdminRegisterRunner($input: RegisterRunnerInput!) {
-  registerRunner(input: $input) { userErrors { field message } }
-}
-"""
-_REVOKE = """
-mutation AdminRevokeRunner($input: RevokeRunnerInput!) {
-  revokeRunner(input: $input) { userErrors { field message } }
-}
-"""
+_REGISTER = mutation("registerRunner", "RegisterRunnerInput")
+_REVOKE = mutation("revokeRunner", "RevokeRunnerInput")
 _ACTIONS = {
     "register": (_REGISTER, ("name", "operator", "publicKey"), "The runner is registered."),
     "revoke": (_REVOKE, ("runner", "reason"), "The runner is revoked, and its reruns no longer count."),

@@ -12,6 +12,7 @@ from kernelgraph.web.admin.frame import (
     section_page,
 )
 from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import found, mutate, query, window
 from kernelgraph.web.previews import PREVIEW_FIELDS
 from kernelgraph.web.rendering import redirect
@@ -39,16 +40,8 @@ query AdminSubmission($id: ID!) {
   }
 }
 """
-_ACCEPT = """
-mutation AdminAccept($input: ReviewSubmissionInput!) {
-  acceptSubmission(input: $input) { userErrors { field message } }
-}
-"""
-_REJECT = """
-mutation AdminReject($input: ReviewSubmissionInput!) {
-  rejectSubmission(input: $input) { userErrors { field message } }
-}
-"""
+_ACCEPT = mutation("acceptSubmission", "ReviewSubmissionInput")
+_REJECT = mutation("rejectSubmission", "ReviewSubmissionInput")
 _ACTIONS = {
     "accept": (_ACCEPT, "The submission is accepted, and its runs are public."),
     "reject": (_REJECT, "The submission is rejected."),

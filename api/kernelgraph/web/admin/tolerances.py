@@ -8,6 +8,7 @@ from starlette.responses import Response
 from kernelgraph.web import paths
 from kernelgraph.web.admin.frame import TOLERANCES, filters, require_section, section_page
 from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import found, mutate, query, window
 from kernelgraph.web.rendering import redirect
 
@@ -23,11 +24,7 @@ query AdminTolerances($first: Int, $after: String, $last: Int, $before: String) 
     + _FIELDS
 )
 _ONE = "query AdminTolerance($digest: String!) { protocol(digest: $digest) { ...Tolerated } }" + _FIELDS
-_SET = """
-mutation AdminSetTolerance($input: SetToleranceInput!) {
-  setTolerance(input: $input) { userErrors { field message } }
-}
-"""
+_SET = mutation("setTolerance", "SetToleranceInput")
 
 
 async def show(request: Request, form: Form | None = None) -> Response:

@@ -7,6 +7,7 @@ from kernelgraph.domain.webhooks import DeliveryState
 from kernelgraph.web import paths
 from kernelgraph.web.admin.frame import WEBHOOKS, filters, require_section, section_page
 from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate, page_size, query, window
 from kernelgraph.web.rendering import redirect
 
@@ -28,11 +29,7 @@ query AdminWebhooks(
   }
 }
 """
-_RESEND = """
-mutation AdminResend($input: ResendWebhookDeliveryInput!) {
-  resendWebhookDelivery(input: $input) { userErrors { field message } }
-}
-"""
+_RESEND = mutation("resendWebhookDelivery", "ResendWebhookDeliveryInput")
 
 
 async def show(request: Request, form: Form | None = None) -> Response:

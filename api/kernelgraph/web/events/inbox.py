@@ -6,7 +6,9 @@ from starlette.routing import Route
 
 from kernelgraph.web import paths
 from kernelgraph.web.event_links import EVENT_ROW, event_path
-from kernelgraph.web.operations import found, mutate, query, require_sign_in, signed_in_form, window
+from kernelgraph.web.forms import form_if_posted
+from kernelgraph.web.mutations import mutation
+from kernelgraph.web.operations import found, mutate, query, require_sign_in, window
 from kernelgraph.web.rendering import page, redirect
 
 _INBOX = (
@@ -51,18 +53,14 @@ query Follows($first: Int, $after: String, $last: Int, $before: String) {
   }
 }
 """
-_MARK = """
-mutation($input: MarkNotificationsReadInput!) {
-  markNotificationsRead(input: $input) { userErrors { code field message } }
-}
-"""
-_FOLLOW = "mutation($input: FollowInput!) { follow(input: $input) { userErrors { code field message } } }"
-_UNFOLLOW = "mutation($input: FollowInput!) { unfollow(input: $input) { userErrors { code field message } } }"
+_MARK = mutation("markNotificationsRead", "MarkNotificationsReadInput")
+_FOLLOW = mutation("follow", "FollowInput")
+_UNFOLLOW = mutation("unfollow", "FollowInput")
 
 
 async def inbox(request: Request) -> Response:
     await require_sign_in(request)
-    form = await signed_in_form(request) if request.method == "POST" else None
+    form = await form_if_posted(request)
     if form:
         chosen = {"through": form["through"]} if form["through"] else {"notifications": [form["id"]]}
         if await mutate(request, _MARK, form, chosen):
@@ -78,7 +76,7 @@ async def inbox(request: Request) -> Response:
 
 async def follows(request: Request) -> Response:
     await require_sign_in(request)
-    form = await signed_in_form(request) if request.method == "POST" else None
+    form = await form_if_posted(request)
     if form:
         following = form["act"] == "follow"
         if await mutate(request, _FOLLOW if following else _UNFOLLOW, form, {"subject": form["subject"]}):

@@ -12,30 +12,20 @@ from kernelgraph.domain.attestations import AttestationType, proposed_type
 from kernelgraph.web import paths
 from kernelgraph.web.filters import words
 from kernelgraph.web.forms import Form
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import Data, mutate, signed_in_form
 from kernelgraph.web.public.fragments import AGREEMENT
 from kernelgraph.web.public.runs import run_page
 from kernelgraph.web.rendering import redirect
 from kernelgraph.web.stated_facts import stated_in
 
-_POST = """
-mutation Attest($input: PostAttestationInput!) {
-  postAttestation(input: $input) {
-    attestation { run { digest } agreement { verdict } }
-    userErrors { code field message }
-  }
-}
-"""
+_POST = mutation(
+    "postAttestation", "PostAttestationInput", "attestation { run { digest } agreement { verdict } }"
+)
 _PREVIEW = (
-    """
-mutation PreviewAttestation($input: PostAttestationInput!) {
-  postAttestation(input: $input) {
-    observed { display }
-    agreement { ...AgreementDetail }
-    userErrors { code field message }
-  }
-}
-"""
+    mutation(
+        "postAttestation", "PostAttestationInput", "observed { display } agreement { ...AgreementDetail }"
+    )
     + AGREEMENT
 )
 

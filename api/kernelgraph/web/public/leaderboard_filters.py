@@ -14,11 +14,8 @@ def read_filters(parameters: Mapping[str, str]) -> tuple[Data, list[str]]:
     problems = []
     try:
         filters["asOf"] = read_typed_instant(as_of).isoformat() if as_of else None
-    except (ValueError, OverflowError):
-        problems.append(
-            f"“{as_of}” is not a date such as 2026-08-16 or a time such as 2026-08-16 12:00 UTC, "
-            "so this is the current ranking."
-        )
+    except ValueError as error:
+        problems.append(f"{error}, so this is the current ranking.")
     if level in EvidenceLevel.__members__:
         filters["minEvidence"] = level
     elif level:

@@ -5,6 +5,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kernelgraph.web import paths
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import found, mutate, query, signed_in_form, window
 from kernelgraph.web.public.fragments import AGREEMENT, ATTESTATION, REPLY
 from kernelgraph.web.public.runs import run_page
@@ -27,16 +28,8 @@ query AttestationThread($id: ID!, $first: Int, $after: String, $last: Int, $befo
     + AGREEMENT
     + REPLY
 )
-_REPLY = """
-mutation Reply($input: ReplyToAttestationInput!) {
-  replyToAttestation(input: $input) { reply { id } userErrors { code field message } }
-}
-"""
-_STATEMENT = """
-mutation Statement($input: AddStatementInput!) {
-  addStatement(input: $input) { reply { run { digest } } userErrors { code field message } }
-}
-"""
+_REPLY = mutation("replyToAttestation", "ReplyToAttestationInput", "reply { id }")
+_STATEMENT = mutation("addStatement", "AddStatementInput", "reply { run { digest } }")
 
 
 async def thread(request: Request) -> Response:

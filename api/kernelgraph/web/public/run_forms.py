@@ -5,23 +5,14 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kernelgraph.web import paths
+from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate, signed_in_form
 from kernelgraph.web.public.attesting import attest
 from kernelgraph.web.public.runs import run_page
 from kernelgraph.web.rendering import redirect
 
-_WITHDRAW = """
-mutation Withdraw($input: WithdrawAttestationInput!) {
-  withdrawAttestation(input: $input) { attestation { run { digest } } userErrors { code field message } }
-}
-"""
-_REPORT = """
-mutation Report($input: ReportIssueInput!) {
-  reportIssue(input: $input) {
-    alreadyOpen issueReport { run { digest } } userErrors { code field message }
-  }
-}
-"""
+_WITHDRAW = mutation("withdrawAttestation", "WithdrawAttestationInput", "attestation { run { digest } }")
+_REPORT = mutation("reportIssue", "ReportIssueInput", "alreadyOpen issueReport { run { digest } }")
 
 
 async def withdraw(request: Request) -> Response:
