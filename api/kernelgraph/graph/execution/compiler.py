@@ -9,6 +9,7 @@ comes from the client, response keys included, reaches it as a value in its name
 """
 
 from collections.abc import Awaitable, Callable
+from textwrap import indent
 from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeAlias
 
@@ -28,13 +29,21 @@ from graphql import (
     get_nullable_type,
     is_leaf_type,
 )
-from graphql.execution import VariableValues, get_argument_values
+from graphql.execution import VariableValues
 
 from kernelgraph.graph.execution import internals
+from kernelgraph.graph.execution.arguments import ArgumentReader, argument_reader
 from kernelgraph.graph.execution.internals import FieldCollector, FieldGroup, Resolver
 from kernelgraph.graph.execution.metering import object_cost
+from kernelgraph.graph.execution.projections import (
+    Part,
+    ProjectedInfo,
+    Projection,
+    Stored,
+    projection_of,
+    reading_of,
+)
 
-ArgumentReader: TypeAlias = Callable[[VariableValues], dict[str, Any]]
 # Takes the request's context and variables, and gives the payload.
 Mutate: TypeAlias = Callable[[Any, VariableValues], Awaitable[object]]
 
@@ -51,13 +60,14 @@ _SELECT = """\
 def {name}(root, run):
     if root is None:
         raise TypeError("null in a non-null field")
+{row}\
     out = {{{entries}}}
     meter = run.meter
     meter.bytes_left -= {size}
     meter.values_left -= {values}
+{awaited}\
     if meter.bytes_left < 0 or meter.values_left < 0:
         meter.spend(0)
-{awaited}\
     return out
 """
 _AWAIT = """\
@@ -65,10 +75,19 @@ _AWAIT = """\
     try:
         wait = work.send(None)
     except StopIteration as done:
-        out[{key}] = {complete}(done.value, run)
+        out[{key}] = {completed}
     else:
         run.park(wait, work, out, {key}, {complete})
 """
+# For a field that one column decides. Most rows repeat the value of an earlier one.
+_REUSE = """\
+    built = run.built.get(({complete}, row[{column!r}]))
+    if built is not None:
+        out[{key}], size, values, _ = built
+        meter.bytes_left -= size
+        meter.values_left -= values
+    else:
+{otherwise}"""
 
 
 class NotCompilable(Exception):
@@ -111,7 +130,14 @@ def subscription_arguments(
     assert root_type is not None
     [group] = FieldCollector(schema, document, operation, variables).root_fields(root_type).values()
     node = internals.first_node(group)
-    return _argument_reader(schema, root_type.fields[node.name.value], node)(variables)
+    return argument_reader(schema, root_type.fields[node.name.value], node)(variables)
+
+
+class _Wanted(NamedTuple):
+    """The columns that the selections under one projected resolver need, as they are found."""
+
+    projection: Projection
+    columns: set[str]
 
 
 class _Compiler:
@@ -123,7 +149,6 @@ class _Compiler:
         self.functions: list[str] = []
         self.arguments: list[ArgumentReader] = []
         self.names = 0
-        self.async_fields = 0
 
     def name(self, prefix: str) -> str:
         self.names += 1
@@ -134,11 +159,21 @@ class _Compiler:
         self.namespace[name] = value
         return name
 
-    def selection(self, parent: GraphQLObjectType, fields: dict[str, FieldGroup]) -> str:
-        """Define the function that gives an object's response, and return its name."""
-        entries, awaited = [], []
+    def selection(
+        self,
+        parent: GraphQLObjectType,
+        fields: dict[str, FieldGroup],
+        wanted: _Wanted | None = None,
+        part: Part | None = None,
+    ) -> str:
+        """Define the function that gives an object's response, and return its name.
+
+        With `part`, the function takes a row in place of the object.
+        """
+        entries, awaited, lengths = [], [], []
         key_bytes, values = object_cost(fields)
-        lengths = []
+        has_row = wanted is not None and parent.name == wanted.projection.type_name
+        in_row = part.fields if part else wanted.projection.fields if wanted and has_row else {}
         for response_key, details in fields.items():
             key, node = self.constant(response_key), internals.first_node(details)
             if node.name.value == "__typename":
@@ -148,61 +183,153 @@ class _Compiler:
             definition = parent.fields.get(node.name.value)
             if definition is None or (resolver := internals.resolver_of(definition)).has_extensions:
                 raise NotCompilable
+            # An object's texts are counted in one sum, which is faster than a call for each.
+            summed = (
+                self.meter_text and getattr(get_nullable_type(definition.type), "name", "") in _TEXT_TYPES
+            )
+            stored = in_row.get(node.name.value)
             if parent is self.schema.mutation_type:
-                entries.append(f"{key}: {self.value(definition.type, details, 'root')}")
-                continue
-            call = self.call(definition, resolver, node)
-            if resolver.is_async:
-                self.async_fields += 1
-                complete, completed = (
-                    self.name("complete"),
-                    self.value(definition.type, details, "value", True),
-                )
-                self.functions.append(f"def {complete}(value, run):\n    return {completed}")
-                entries.append(f"{key}: None")
-                awaited.append(_AWAIT.format(call=call, key=key, complete=complete))
-            elif self.meter_text and getattr(get_nullable_type(definition.type), "name", "") in _TEXT_TYPES:
-                # An object's texts are counted in one sum, which is faster than a call for each.
-                text, value = self.name("text"), self.value(definition.type, details, call, counted=True)
-                entries.append(f"{key}: ({text} := {value})")
-                lengths.append(f"len({text} or '')")
+                value = self.value(definition.type, details, "root", counted=summed)
+            elif wanted and stored and self.is_stored(stored, definition, details):
+                value = self.stored(stored, definition, details, wanted, summed)
             else:
-                entries.append(f"{key}: {self.value(definition.type, details, call)}")
+                value = self.resolved(key, definition, details, wanted, has_row, summed)
+                if resolver.is_async:
+                    entries.append(f"{key}: None")
+                    awaited.append(value)
+                    continue
+            if summed:
+                text = self.name("text")
+                value = f"({text} := {value})"
+                lengths.append(f"len({text} or '')")
+            entries.append(f"{key}: {value}")
         name = self.name("select")
         size = " + ".join([str(key_bytes), *lengths])
         self.functions.append(
             _SELECT.format(
-                name=name, entries=", ".join(entries), size=size, values=values, awaited="".join(awaited)
+                name=name,
+                row="    row = root\n" if part else "    row = root.row\n" if has_row else "",
+                entries=", ".join(entries),
+                size=size,
+                values=values,
+                awaited="".join(awaited),
             )
         )
         return name
 
-    def call(self, definition: GraphQLField, resolver: Resolver, node: FieldNode) -> str:
+    def is_stored(self, stored: Stored, definition: GraphQLField, details: FieldGroup) -> bool:
+        """Whether a field, with all that is selected of it, can be taken from the row."""
+        if internals.first_node(details).arguments:
+            return False
+        if not isinstance(stored, Part):
+            return True
+        kind: Any = get_named_type(definition.type)
+        return all(
+            (name := internals.first_node(group).name.value) == "__typename"
+            or (name in stored.fields and self.is_stored(stored.fields[name], kind.fields[name], group))
+            for group in self.collector.subfields(kind, details).values()
+        )
+
+    def stored(
+        self, stored: Stored, definition: GraphQLField, details: FieldGroup, wanted: _Wanted, counted: bool
+    ) -> str:
+        """An expression that completes a field from the row."""
+
+        def column(name: str) -> str:
+            wanted.columns.add(name)
+            return f"row[{name!r}]"
+
+        if isinstance(stored, Part):
+            kind: Any = get_named_type(definition.type)
+            whole = (
+                f"{self.selection(kind, self.collector.subfields(kind, details), wanted, stored)}(row, run)"
+            )
+            return (
+                f"(None if {column(stored.unless_null)} is None else {whole})"
+                if stored.unless_null
+                else whole
+            )
+        if isinstance(stored, str):
+            value = column(stored)
+        else:
+            value = f"{self.constant(stored.function)}({', '.join(map(column, stored.columns))})"
+        return self.value(definition.type, details, value, counted=counted)
+
+    def resolved(
+        self,
+        key: str,
+        definition: GraphQLField,
+        details: FieldGroup,
+        wanted: _Wanted | None,
+        has_row: bool,
+        counted: bool,
+    ) -> str:
+        """An expression that resolves and completes a field. For an async one, statements that set it."""
+        resolver = internals.resolver_of(definition)
+        reading = reading_of(resolver.function) if wanted else None
+        if wanted:
+            wanted.columns.update(reading.columns if reading else wanted.projection.whole if has_row else ())
+        # The wanted columns are gathered through connections and edges, as far as the objects with the rows.
+        below = None if has_row else wanted
+        info, columns = "run", self.name("columns")
+        if projection := projection_of(resolver.function):
+            below = _Wanted(projection, set(projection.always))
+            info = f"{self.constant(ProjectedInfo)}(run.context, {columns})"
+        call = self.call(definition, resolver, internals.first_node(details), info)
+        if resolver.is_async:
+            completed = self.value(definition.type, details, "value", loaded=True, wanted=below)
+        else:
+            completed = self.value(definition.type, details, call, counted=counted, wanted=below)
+        if projection and below:
+            self.namespace[columns] = frozenset(below.columns)
+        if not resolver.is_async:
+            return completed
+        complete = self.name("complete")
+        self.functions.append(f"def {complete}(value, run):\n    return {completed}")
+        if not (reading and reading.decides):
+            return _AWAIT.format(
+                call=call, key=key, complete=complete, completed=f"{complete}(done.value, run)"
+            )
+        [column] = reading.columns
+        completed = f"run.remember({complete}, row[{column!r}], done.value)"
+        otherwise = indent(_AWAIT.format(call=call, key=key, complete=complete, completed=completed), "    ")
+        return _REUSE.format(complete=complete, column=column, key=key, otherwise=otherwise)
+
+    def call(self, definition: GraphQLField, resolver: Resolver, node: FieldNode, info: str) -> str:
         """An expression that calls a resolver directly, skipping Strawberry's wrappers."""
         if resolver.function is None:
             return f"root.{resolver.python_name}"
         parameters = ["root"] if resolver.takes_self else []
         parameters += [f"{name}=root" for name in resolver.parent_parameters]
         if resolver.info_parameter:
-            parameters.append(f"{resolver.info_parameter}=run")
+            parameters.append(f"{resolver.info_parameter}={info}")
         if definition.args:
             parameters.append(f"**run.arguments[{len(self.arguments)}]")
-            self.arguments.append(_argument_reader(self.schema, definition, node))
+            self.arguments.append(argument_reader(self.schema, definition, node))
         return f"{self.constant(resolver.function)}({', '.join(parameters)})"
 
     def value(
-        self, kind: Any, details: FieldGroup, value: str, loaded: bool = False, counted: bool = False
+        self,
+        kind: Any,
+        details: FieldGroup,
+        value: str,
+        loaded: bool = False,
+        counted: bool = False,
+        wanted: _Wanted | None = None,
     ) -> str:
         """An expression that completes `value`, itself an expression, and evaluates it once."""
         if isinstance(kind, GraphQLNonNull):
-            return self.non_null(kind.of_type, details, value, loaded, counted)
+            return self.non_null(kind.of_type, details, value, loaded, counted, wanted)
         v = self.name("v")
-        return f"(None if ({v} := {value}) is None else {self.non_null(kind, details, v, loaded, counted)})"
+        completed = self.non_null(kind, details, v, loaded, counted, wanted)
+        return f"(None if ({v} := {value}) is None else {completed})"
 
-    def non_null(self, kind: Any, details: FieldGroup, value: str, loaded: bool, counted: bool) -> str:
+    def non_null(
+        self, kind: Any, details: FieldGroup, value: str, loaded: bool, counted: bool, wanted: _Wanted | None
+    ) -> str:
         v = self.name("v")
         if isinstance(kind, GraphQLList):
-            each, item = self.name("each"), self.value(kind.of_type, details, "item")
+            each, item = self.name("each"), self.value(kind.of_type, details, "item", wanted=wanted)
             self.functions.append(f"def {each}(items, run):\n    return [{item} for item in items]")
             items = f"{each}({value}, run)"
             return f"run.meter.leaves({items})" if is_leaf_type(get_named_type(kind)) else items
@@ -226,14 +353,12 @@ class _Compiler:
             return f"{{{cases}}}[({v} := {value}).__class__]({v}, run)"
         if not isinstance(kind, GraphQLObjectType):
             raise NotCompilable
-        async_before = self.async_fields
-        select = self.object(kind, details)
-        # Many parents load the same object, whose response is then built once, if its size is known by then.
-        reusable = loaded and self.async_fields == async_before
-        return f"run.once({select}, {value})" if reusable else f"{select}({value}, run)"
+        select = self.object(kind, details, wanted)
+        # Many parents load the same object, whose response is then built once.
+        return f"run.once({select}, {value})" if loaded else f"{select}({value}, run)"
 
-    def object(self, kind: GraphQLObjectType, details: FieldGroup) -> str:
-        return self.selection(kind, self.collector.subfields(kind, details))
+    def object(self, kind: GraphQLObjectType, details: FieldGroup, wanted: _Wanted | None = None) -> str:
+        return self.selection(kind, self.collector.subfields(kind, details), wanted)
 
 
 def _mutation_caller(schema: GraphQLSchema, root: GraphQLObjectType, fields: dict[str, FieldGroup]) -> Mutate:
@@ -242,23 +367,5 @@ def _mutation_caller(schema: GraphQLSchema, root: GraphQLObjectType, fields: dic
         raise NotCompilable
     resolve = internals.resolver_of(definition).function
     assert resolve is not None
-    arguments = _argument_reader(schema, definition, nodes[0])
+    arguments = argument_reader(schema, definition, nodes[0])
     return lambda context, variables: resolve(info=SimpleNamespace(context=context), **arguments(variables))
-
-
-def _argument_reader(schema: GraphQLSchema, definition: GraphQLField, node: FieldNode) -> ArgumentReader:
-    python_names = internals.python_argument_names(definition)
-    has_objects = {
-        name for name, each in definition.args.items() if not is_leaf_type(get_named_type(each.type))
-    }
-
-    def read(variables: VariableValues) -> dict[str, Any]:
-        values = get_argument_values(definition, node, variables)
-        if all(values.get(name) is None for name in has_objects):
-            return {python_names[name]: value for name, value in values.items()}
-        return internals.python_arguments(schema, definition, values)
-
-    if node.arguments:
-        return read
-    defaults = read(VariableValues({}, {}))
-    return lambda _: defaults

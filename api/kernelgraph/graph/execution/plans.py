@@ -1,7 +1,7 @@
 """Runs a compiled plan, one level of loading at a time."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Hashable
 from typing import Any, TypeAlias
 
 from graphql.execution import VariableValues
@@ -29,7 +29,8 @@ class PlanRun:
         self._plan = plan
         self._parked: list[tuple[Work, dict[str, Any], str, Step]] = []
         self._waits: set[asyncio.Future[Any]] = set()
-        self._built: dict[tuple[Step, int], tuple[object, Any, int, int]] = {}
+        # For a step and a key: its response, the bytes and values that it counts as, and its object.
+        self.built: dict[tuple[Step, Hashable], tuple[Any, int, int, object]] = {}
 
     async def result(self, payload: object = None) -> dict[str, Any]:
         """The response's data. A mutation's plan takes what `Plan.mutate` gave."""
@@ -65,12 +66,18 @@ class PlanRun:
 
     def once(self, select: Step, root: object) -> Any:
         """`select(root)`, memoised for this run, and metered each time."""
-        built, meter = self._built.get((select, id(root))), self.meter
-        if built is not None:
-            meter.spend(built[2], built[3])
-            return built[1]
-        size, values = meter.bytes_left, meter.values_left
-        out = select(root, self)
-        # Holding the object keeps its id from being used again.
-        self._built[select, id(root)] = (root, out, size - meter.bytes_left, values - meter.values_left)
+        built = self.built.get((select, id(root)))
+        if built is None:
+            return self.remember(select, id(root), root)
+        self.meter.spend(built[1], built[2])
+        return built[0]
+
+    def remember(self, step: Step, key: Hashable, value: object) -> Any:
+        """`step(value)`, which is kept unless a part of it has to wait, as its size is then unknown."""
+        meter = self.meter
+        size, values, parked = meter.bytes_left, meter.values_left, len(self._parked)
+        out = step(value, self)
+        if len(self._parked) == parked:
+            # Holding the object keeps its id from being used again.
+            self.built[step, key] = (out, size - meter.bytes_left, values - meter.values_left, value)
         return out

@@ -16,14 +16,15 @@ class AxesRow(TypedDict):
     main_axis: str | None
 
 
-WORKLOADS_OF_OPERATION = Listing(
-    "workloads",
-    f"f.workload_digest, f.operation_digest, w.manifest as workload_manifest, {browsing.LATEST}",
-    "workload_facts f",
-    (Key("f.shape_key", "text"), Key("f.workload_digest", "text")),
+WORKLOADS_OF_OPERATION = browsing.listing_of(
+    browsing.WORKLOAD, "workloads", Key("f.shape_key", "text"), Key("f.workload_digest", "text")
+)._replace(
+    source="workload_facts f",
     parent=Key("f.operation_digest", "text"),
-    joins="cross join lateral (select manifest from workloads where digest = f.workload_digest limit 1) w",
-    row=browsing.WorkloadRow,
+    joins=f"""
+        cross join lateral (select * from workloads where digest = f.workload_digest limit 1) w
+        {browsing.WORKLOAD.joins}
+    """,
 )
 
 

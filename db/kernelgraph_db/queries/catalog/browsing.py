@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypedDict, TypeVar
 
 from kernelgraph_db.database import Session
 from kernelgraph_db.paging import Key, Listing
+from kernelgraph_db.queries.catalog.columns import columns_of, select
 
 R = TypeVar("R")
 
@@ -26,21 +27,6 @@ GPU_NAMED = """coalesce(
 OPERATION_NAMED = "(select digest from operations where slug = {})"
 PROJECT_NAMED = "(select digest from projects where slug = {})"
 
-# Columns carry their table's name, so that one row can hold several of these.
-OPERATION_DETAILS = """
-    o.slug as operation_slug, o.name as operation_name, o.aliases as operation_aliases,
-    o.tags as operation_tags, o.manifest as operation_manifest
-"""
-PROJECT_DETAILS = """
-    p.digest as project_digest, p.slug as project_slug, p.name as project_name, p.manifest as project_manifest
-"""
-IMPLEMENTATION_DETAILS = f"""
-    i.manifest as implementation_manifest, i.source_available, {PROJECT_DETAILS},
-    (select array[name, slug] || aliases from operations where digest = i.operation_digest)
-        as implemented_names
-"""
-PROJECT_JOIN = "left join lateral (select * from projects where digest = i.project_digest limit 1) p on true"
-
 
 class CatalogRow(TypedDict):
     """A row that says which publication was the newest when it was read."""
@@ -57,6 +43,11 @@ class WorkloadRow(CatalogRow):
     workload_digest: str
     operation_digest: str
     workload_manifest: str
+    workload_label: str
+    workload_case_count: int
+    workload_comparator: str
+    workload_correctness_description: str | None
+    workload_parameters: str
 
 
 class OperationRow(CatalogRow):
@@ -66,6 +57,9 @@ class OperationRow(CatalogRow):
     operation_aliases: list[str]
     operation_tags: list[str]
     operation_manifest: str
+    operation_display_name: str
+    operation_family: str
+    operation_description: str | None
 
 
 class ProjectRow(CatalogRow):
@@ -73,6 +67,8 @@ class ProjectRow(CatalogRow):
     project_slug: str
     project_name: str
     project_manifest: str
+    project_repository: str | None
+    project_homepage: str | None
 
 
 class ImplementationRow(CatalogRow):
@@ -80,8 +76,15 @@ class ImplementationRow(CatalogRow):
 
     implementation_digest: str
     implementation_manifest: str
+    implementation_name: str
+    implementation_title: str
+    implementation_revision: str | None
+    implementation_repository: str | None
+    implementation_commit: str | None
+    implementation_language: str
+    implementation_license: str | None
+    implemented_digest: str
     source_available: bool
-    implemented_names: list[str] | None
     project_digest: str | None
 
 
@@ -115,25 +118,26 @@ class Lookup(NamedTuple, Generic[R]):
     row: Callable[..., R] | None = None
 
 
+def catalog_lookup(table: str, alias: str, row: type[R], *also: type) -> Lookup[R]:
+    """A lookup of all the columns of these row types."""
+    columns, joins = select(columns_of(row, *also), alias)
+    return Lookup(columns, table, alias, joins=joins, row=row)
+
+
+def listing_of(lookup: Lookup[R], name: str, *order: Key) -> Listing[R]:
+    """All the rows that a lookup can find."""
+    source = f"{lookup.table} {lookup.alias}"
+    return Listing(name, f"{lookup.columns}, {LATEST}", source, order, joins=lookup.joins, row=lookup.row)
+
+
 PROTOCOL = Lookup("digest, manifest", "protocols", "m", row=ManifestRow)
 ENVIRONMENT = Lookup("digest, manifest", "environments", "m", row=ManifestRow)
-WORKLOAD = Lookup(
-    "digest as workload_digest, operation_digest, manifest as workload_manifest",
-    "workloads",
-    "w",
-    row=WorkloadRow,
-)
-OPERATION = Lookup(f"o.digest as operation_digest, {OPERATION_DETAILS}", "operations", "o", row=OperationRow)
+WORKLOAD = catalog_lookup("workloads", "w", WorkloadRow)
+OPERATION = catalog_lookup("operations", "o", OperationRow)
 OPERATION_BY_SLUG = OPERATION._replace(key="slug")
-PROJECT = Lookup(PROJECT_DETAILS, "projects", "p", row=ProjectRow)
+PROJECT = catalog_lookup("projects", "p", ProjectRow)
 PROJECT_BY_SLUG = PROJECT._replace(key="slug")
-IMPLEMENTATION = Lookup(
-    f"i.digest as implementation_digest, {IMPLEMENTATION_DETAILS}",
-    "implementations",
-    "i",
-    joins=PROJECT_JOIN,
-    row=ImplementationRow,
-)
+IMPLEMENTATION = catalog_lookup("implementations", "i", ImplementationRow, ProjectRow)
 SOURCE = Lookup("m.*", "sources", "m", "slug", row=SourceRow)
 ARTIFACT = Lookup(
     "media_type, size_bytes, uri, license, withheld_at, "
@@ -143,16 +147,10 @@ ARTIFACT = Lookup(
     row=ArtifactRow,
 )
 
-PROTOCOLS = Listing(
-    "protocols", f"digest, manifest, {LATEST}", "protocols", (Key("digest", "text"),), row=ManifestRow
-)
-ENVIRONMENTS = PROTOCOLS._replace(name="environments", source="environments")
-_OPERATIONS = Listing(
-    "operations", f"{OPERATION.columns}, {LATEST}", "operations o", (Key("o.slug", "text"),), row=OperationRow
-)
-_PROJECTS = Listing(
-    "projects", f"{PROJECT.columns}, {LATEST}", "projects p", (Key("p.slug", "text"),), row=ProjectRow
-)
+PROTOCOLS = listing_of(PROTOCOL, "protocols", Key("digest", "text"))
+ENVIRONMENTS = listing_of(ENVIRONMENT, "environments", Key("digest", "text"))
+_OPERATIONS = listing_of(OPERATION, "operations", Key("o.slug", "text"))
+_PROJECTS = listing_of(PROJECT, "projects", Key("p.slug", "text"))
 
 
 async def look_up(session: Session, lookup: Lookup[R], keys: Sequence[str]) -> dict[str, R]:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from kernelgraph_db.database import Session
 from kernelgraph_db.paging import Key, Listing
-from kernelgraph_db.queries.catalog.browsing import LATEST, OPERATION_NAMED, CatalogRow, Lookup
+from kernelgraph_db.queries.catalog.browsing import LATEST, OPERATION_NAMED, CatalogRow, catalog_lookup
 from kernelgraph_db.queries.catalog.gpus import GpuFilter, gpu_condition
 
 
@@ -32,15 +32,11 @@ class RecordRow(CatalogRow):
     previous_id: int | None
 
 
-GROUP_DETAILS = """
-    g.key as group_key, g.workload_digest, g.protocol_digest, g.environment_digest, g.operation_digest,
-    g.metric_key, t.run_count, t.view_sizes, t.leader_id, t.leader_value, t.publication as group_publication
-"""
-GROUP_JOIN = "cross join lateral (select * from comparison_groups where id = {} limit 1) g"
-SUMMARY_JOIN = "cross join lateral (select * from group_standings where group_id = g.id limit 1) t"
-_COLUMNS = f"g.id as group_id, {GROUP_DETAILS}"
-
-GROUP_BY_KEY = Lookup(_COLUMNS, "comparison_groups", "g", "key", SUMMARY_JOIN, GroupRow)
+GROUP_BY_KEY = catalog_lookup("comparison_groups", "g", GroupRow)._replace(key="key")
+_COLUMNS = GROUP_BY_KEY.columns
+_JOINS = (
+    f"cross join lateral (select * from comparison_groups where id = {{}} limit 1) g {GROUP_BY_KEY.joins}"
+)
 
 RECORDS = Listing(
     "records",
@@ -57,10 +53,7 @@ RECORDS_OF_GROUP = RECORDS._replace(
 
 async def groups_by_id(session: Session, group_ids: Sequence[int]) -> list[GroupRow]:
     return await session.fetch(
-        f"""
-        select {_COLUMNS}, {LATEST}
-        from unnest($1::bigint[]) as asked {GROUP_JOIN.format("asked")} {SUMMARY_JOIN}
-        """,
+        f"select {_COLUMNS}, {LATEST} from unnest($1::bigint[]) as asked {_JOINS.format('asked')}",
         group_ids,
     )
 
@@ -83,7 +76,7 @@ def groups(
         table,
         (Key(group_id, "bigint"),),
         parent=Key("m.operation_digest", "text") if of_operation else None,
-        joins=f"{GROUP_JOIN.format(group_id)} {SUMMARY_JOIN}",
+        joins=_JOINS.format(group_id),
         row=GroupRow,
     )
     its_gpu = f"(select gpu from group_standings where group_id = {group_id})"

@@ -40,15 +40,9 @@ class LeadingKernelRow(CatalogRow):
     group_count: int
 
 
-IMPLEMENTATIONS_OF_OPERATION = Listing(
-    "implementations",
-    f"{browsing.IMPLEMENTATION.columns}, {LATEST}",
-    "implementations i",
-    (Key("i.digest", "text"),),
-    parent=Key("i.operation_digest", "text"),
-    joins=browsing.PROJECT_JOIN,
-    row=browsing.ImplementationRow,
-)
+IMPLEMENTATIONS_OF_OPERATION = browsing.listing_of(
+    browsing.IMPLEMENTATION, "implementations", Key("i.digest", "text")
+)._replace(parent=Key("i.operation_digest", "text"))
 
 _RANKED_RUNS = """
     group_facts f

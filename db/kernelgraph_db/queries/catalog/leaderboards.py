@@ -23,8 +23,8 @@ _BOARD_OF_TWIN = f"(select min(id) from (select measured.id from {_MEASURED_SIBL
 UNRANKED_RUNS_WITH_TWIN = runs.UNRANKED_RUNS_OF_GROUP._replace(
     source=f"""
         comparison_groups board join comparison_groups part {_SAME_SETUP}
-        cross join lateral (select * from standings where group_id = part.id and rank is null offset 0) s
-        cross join lateral (select * from runs where id = s.run_id limit 1) r
+        cross join lateral (select * from standings where group_id = part.id and rank is null offset 0) u
+        cross join lateral (select * from run_displays where run_id = u.run_id limit 1) d
     """,
     where=(f"board.id in (part.id, {_BOARD_OF_TWIN.format('part.id')})",),
     parent=Key("board.id", "bigint"),

@@ -2,29 +2,16 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal, NamedTuple
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple, cast
 from uuid import UUID
 
 from kernelgraph_db.database import Session
 from kernelgraph_db.paging import Key, Listing
 from kernelgraph_db.queries.catalog import browsing, groups
+from kernelgraph_db.queries.catalog.columns import columns_of, select
 from kernelgraph_db.queries.catalog.gpus import GpuFilter, gpu_condition
 
-_COLUMNS = f"""
-    r.id, r.digest, r.publication, r.group_id, r.implementation_digest, r.status, r.observed_at,
-    r.published_at, r.source, r.value, r.manifest, s.level, s.disputed, s.rank, s.tied,
-    x.at as retracted_at, x.reason as retraction_reason, x.publication as retraction_publication,
-    y.at as superseded_at, y.reason as supersession_reason, y.publication as supersession_publication,
-    y.replacement_id, {browsing.LATEST}
-"""
-# Each statement is planned once for all arguments, and for tables of any size. A lateral subquery with
-# a limit is always an index lookup, and keeps the order of the index that the page is read from.
-_RUN = "cross join lateral (select * from runs where id = {} limit 1) r"
-_STANDING = "cross join lateral (select * from standings where run_id = r.id limit 1) s"
-_CORRECTIONS = """
-    left join lateral (select * from retractions where run_id = r.id limit 1) x on true
-    left join lateral (select * from supersessions where run_id = r.id limit 1) y on true
-"""
 # A reference names a run when exactly one run matches it. No hex digit sorts after "g".
 _REFERENCES = """
     unnest($1::text[], $2::uuid[]) with ordinality as asked (prefix, uuid, place)
@@ -37,8 +24,13 @@ _REFERENCES = """
 """
 
 
-class RunRow(browsing.CatalogRow):
+class ProjectedRunRow(browsing.CatalogRow):
+    """It also has the columns that its statement was asked for."""
+
     id: int
+
+
+class RunRow(ProjectedRunRow):
     digest: str
     publication: int
     group_id: int
@@ -60,6 +52,28 @@ class RunRow(browsing.CatalogRow):
     supersession_reason: str | None
     supersession_publication: int | None
     replacement_id: int | None
+    protocol_digest: str
+    environment_digest: str
+    workload_digest: str
+    operation_digest: str | None
+    title: str
+    description: str | None
+    external_id: str | None
+    source_summary: str | None
+    labels: str | None
+    source_native: bool
+    checked: bool
+    policy_published: bool
+    comparator: str | None
+    maximum_absolute_error: float | None
+    maximum_relative_error: float | None
+    matched_ratio: float | None
+    metric: str | None
+    statistic: str | None
+    unit: str | None
+    sample_count: int | None
+    display: str | None
+    other_measurements: str | None
 
 
 class JoinedRunRow(RunRow, groups.GroupRow):
@@ -83,6 +97,16 @@ class Reference(NamedTuple):
     uuid: UUID | None = None
 
 
+WHOLE_RUN = columns_of(RunRow)
+_RELATED = columns_of(
+    groups.GroupRow,
+    browsing.WorkloadRow,
+    browsing.OperationRow,
+    browsing.ImplementationRow,
+    browsing.ProjectRow,
+)
+
+
 async def id_of(session: Session, reference: Reference) -> int | None:
     found: int | None = await session.fetchval(
         f"select named.id from {_REFERENCES}", [reference.prefix], [reference.uuid]
@@ -91,60 +115,70 @@ async def id_of(session: Session, reference: Reference) -> int | None:
 
 
 async def runs_by_id(session: Session, run_ids: Sequence[int]) -> list[RunRow]:
-    return await session.fetch(
-        f"""
-        select {_COLUMNS} from unnest($1::bigint[]) as asked
-        {_RUN.format("asked")} {_STANDING} {_CORRECTIONS}
-        """,
-        run_ids,
-    )
+    return cast(list[RunRow], list((await columns_by_id(session, WHOLE_RUN, run_ids)).values()))
+
+
+async def columns_by_id(
+    session: Session, columns: frozenset[str], run_ids: Sequence[int]
+) -> dict[int, ProjectedRunRow]:
+    query = _statement(columns, "", "unnest($1::bigint[]) as named (id)")
+    return {row["id"]: row for row in await session.fetch(query, run_ids)}
 
 
 async def runs_by_reference(
     session: Session, references: Sequence[Reference]
 ) -> dict[Reference, JoinedRunRow]:
     """Runs with their group, workload, operation, implementation and project."""
+    found = await columns_by_reference(session, WHOLE_RUN, references)
+    return cast(dict[Reference, JoinedRunRow], found)
+
+
+async def columns_by_reference(
+    session: Session, columns: frozenset[str], references: Sequence[Reference]
+) -> dict[Reference, ProjectedRunRow]:
+    """A query for a whole run mostly reads what it refers to as well, so that gives a JoinedRunRow."""
     rows = await session.fetch(
-        f"""
-        select asked.place, {_COLUMNS}, {groups.GROUP_DETAILS}, {browsing.OPERATION_DETAILS},
-            {browsing.IMPLEMENTATION_DETAILS},
-            (select manifest from workloads where digest = g.workload_digest) as workload_manifest
-        from {_REFERENCES} {_RUN.format("named.id")} {_STANDING} {_CORRECTIONS}
-        {groups.GROUP_JOIN.format("r.group_id")} {groups.SUMMARY_JOIN}
-        left join lateral (select * from operations where digest = g.operation_digest limit 1) o on true
-        left join lateral (select * from implementations where digest = r.implementation_digest limit 1) i
-            on true
-        {browsing.PROJECT_JOIN}
-        """,
+        _statement(columns | _RELATED if "manifest" in columns else columns, "asked.place,", _REFERENCES),
         [reference.prefix for reference in references],
         [reference.uuid for reference in references],
     )
     return {references[row["place"] - 1]: row for row in rows}
 
 
+@lru_cache(maxsize=1024)
+def _statement(names: frozenset[str], more_columns: str, named: str) -> str:
+    columns, joins = select(names, "d")
+    return f"""
+        select {more_columns} {columns}, {browsing.LATEST} from {named}
+        cross join lateral (select * from run_displays where run_id = named.id limit 1) d {joins}
+    """
+
+
+def with_columns(listing: Listing[Any], names: frozenset[str]) -> Listing[ProjectedRunRow]:
+    """A listing of runs, whose last key is the run's id, with other columns."""
+    columns, joins = select(names, listing.order[-1].expression.partition(".")[0])
+    return listing._replace(columns=f"{columns}, {browsing.LATEST}", joins=joins, row=ProjectedRunRow)
+
+
+def _whole_runs(source: str, alias: str, run_id: str) -> Listing[RunRow]:
+    """Newest observation first."""
+    columns, joins = select(WHOLE_RUN, alias)
+    order = (Key(f"{alias}.observed_at", "timestamptz"), Key(f"{alias}.{run_id}", "bigint"))
+    return Listing(
+        "runs", f"{columns}, {browsing.LATEST}", source, order, descending=True, joins=joins, row=RunRow
+    )
+
+
 _ITS_PUBLICATION = "(select publication from runs where id = f.run_id)"
-_BY_FACET = Listing(
-    "runs",
-    _COLUMNS,
-    "run_facets f",
-    (Key("f.observed_at", "timestamptz"), Key("f.run_id", "bigint")),
-    descending=True,
-    joins=f"{_RUN.format('f.run_id')} {_STANDING} {_CORRECTIONS}",
-    row=RunRow,
-)
-_BY_COLUMN = _BY_FACET._replace(
-    source="runs r",
-    order=(Key("r.observed_at", "timestamptz"), Key("r.id", "bigint")),
-    joins=f"{_STANDING} {_CORRECTIONS}",
-)
+_BY_FACET = _whole_runs("run_facets f", "f", "run_id")
+_BY_COLUMN = _whole_runs("runs r", "r", "id")
 RUNS_OF_IMPLEMENTATION = _BY_COLUMN._replace(parent=Key("r.implementation_digest", "text"))
 RUNS_OF_GROUP = _BY_COLUMN._replace(parent=Key("r.group_id", "bigint"))
-UNRANKED_RUNS_OF_GROUP = _BY_COLUMN._replace(
-    source="standings s cross join lateral (select * from runs where id = s.run_id limit 1) r",
-    where=("s.rank is null",),
-    joins=_CORRECTIONS,
-    parent=Key("s.group_id", "bigint"),
-)
+UNRANKED_RUNS_OF_GROUP = _whole_runs(
+    "standings u cross join lateral (select * from run_displays where run_id = u.run_id limit 1) d",
+    "d",
+    "run_id",
+)._replace(where=("u.rank is null",), parent=Key("u.group_id", "bigint"))
 
 
 def runs_of(owner: Literal["protocol", "environment", "operation", "project"]) -> Listing[RunRow]:
@@ -234,7 +268,7 @@ RANKING_ORDER = (
 def ranking(
     view: int, after: tuple[float, str, int] | None, before: tuple[float, str, int] | None = None
 ) -> Listing[RankingRow]:
-    """One view of each group's ranking, without the runs themselves.
+    """One view of each group's ranking. `with_columns` adds the runs themselves.
 
     A new run can regroup the ties around a cursor, so the page is bounded by the place that the cursor's
     run has now. The place in the cursor serves once that run has left the ranking.

@@ -308,7 +308,10 @@ def operations_with(words: Choices) -> Listing[OperationRow]:
     return browsing.operations(None)._replace(
         name="operations found",
         source="operation_facts f",
-        joins="cross join lateral (select * from operations where digest = f.operation_digest limit 1) o",
+        joins=f"""
+            cross join lateral (select * from operations where digest = f.operation_digest limit 1) o
+            {browsing.OPERATION.joins}
+        """,
         where=tuple(conditions),
         args=tuple(bind),
         order=(
@@ -324,7 +327,7 @@ async def projects_named(session: Session, start: str, limit: int) -> list[Proje
     """The projects whose name or slug begins so, shortest first."""
     return await session.fetch(
         f"""
-        select {browsing.PROJECT_DETAILS}, {LATEST} from projects p
+        select {browsing.PROJECT.columns}, {LATEST} from projects p {browsing.PROJECT.joins}
         where search_text(array[p.name, p.slug]) like '%' || rtrim(search_text(array[$1::text]), '|') || '%'
         order by length(p.name), p.slug limit {limit:d}
         """,

@@ -180,7 +180,7 @@ async def test_common_reads_take_one_or_two_statements(graph, publish):
         totalCount
         nodes {{ rank ratioToLeader run {{ implementation {{ name project {{ name }} }} }} }} }} }} }}"""
     page = "{ runs(first: 100) { nodes { title protocol { title } environment { gpu } } } }"
-    for query, cold, warm in ((top, 4, 2), (page, 3, 1)):
+    for query, cold, warm in ((top, 2, 2), (page, 3, 1)):
         await graph(query)
         assert len(graph.statements) == cold
         await graph(query)

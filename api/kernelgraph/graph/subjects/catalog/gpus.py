@@ -6,12 +6,13 @@ from kernelgraph.domain.gpus import usual_name
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, list_connection
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
+from kernelgraph.graph.execution.projections import projected
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter, known_gpus
-from kernelgraph.graph.subjects.catalog.loading import catalog_connection
 from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.records import Held, RecordEvent, count_held, record_connection
-from kernelgraph.graph.subjects.catalog.runs import Run, run_of
+from kernelgraph.graph.subjects.catalog.run_columns import RUN
+from kernelgraph.graph.subjects.catalog.runs import Run, run_connection
 from kernelgraph_db.queries.catalog import records, runs
 from kernelgraph_db.queries.catalog.gpus import gpus_of_operations
 
@@ -26,12 +27,13 @@ class Gpu(Node):
         return self.name
 
     @field
+    @projected(RUN)
     async def runs(
         self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
     ) -> Connection[Run]:
         """The runs measured on it, newest observation first."""
         listing = runs.filtered_runs(gpu=await gpu_filter(info.context, self.name))
-        return catalog_connection(info, listing, run_of, first, after, last, before)
+        return run_connection(info, listing, first, after, last, before)
 
     @field
     async def records(

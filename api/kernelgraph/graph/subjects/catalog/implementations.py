@@ -5,7 +5,7 @@ from typing import Annotated, Self, cast
 import orjson
 import strawberry
 
-from kernelgraph.domain.names import implementation_name, title_of
+from kernelgraph.domain.names import implementation_name
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.roots import Node, Query, node_loader
@@ -22,7 +22,10 @@ class Implementation(Node):
     """One revision of a kernel."""
 
     text: strawberry.Private[str]
+    stored_name: strawberry.Private[str | None] = None
+    # What the name is worked out from, where none is stored.
     operation_names: strawberry.Private[list[str]]
+    operation_digest: strawberry.Private[str | None] = None
 
     digest: str = attribute("The digest of the manifest.")
     title: str = attribute("The manifest's title, or else its name.")
@@ -38,19 +41,18 @@ class Implementation(Node):
 
     @classmethod
     def of(cls, row: ImplementationRow) -> Self:
-        document = orjson.loads(row["implementation_manifest"])
-        spec = document["spec"]
-        revision, licensing = spec["projectRevision"], spec["licensing"]
         return cls(
             text=row["implementation_manifest"],
-            operation_names=row["implemented_names"] or [],
+            stored_name=row["implementation_name"],
+            operation_names=[],
+            operation_digest=row["implemented_digest"],
             digest=row["implementation_digest"],
-            title=title_of(document["metadata"]),
-            revision=revision.get("version") or revision.get("commit") or revision.get("treeDigest"),
-            repository=revision.get("repository"),
-            commit=revision.get("commit"),
-            language=spec["callable"]["language"],
-            license=licensing.get("concluded") or licensing.get("declared"),
+            title=row["implementation_title"],
+            revision=row["implementation_revision"],
+            repository=row["implementation_repository"],
+            commit=row["implementation_commit"],
+            language=row["implementation_language"],
+            license=row["implementation_license"],
             source_available=row["source_available"],
             project=Project.of(cast(browsing.ProjectRow, row)) if row["project_digest"] else None,
         )
@@ -70,12 +72,12 @@ class Implementation(Node):
     @field
     async def operation(self, info: Info) -> Operation | None:
         """What it computes; null until that manifest is imported."""
-        return await load_operation(info.context, orjson.loads(self.text)["spec"]["operation"]["specDigest"])
+        return await load_operation(info.context, self.operation_digest)
 
     @field
     def name(self) -> str:
         """The title, less any part that only names the operation."""
-        return implementation_name(self.title, self.operation_names)
+        return self.stored_name or implementation_name(self.title, self.operation_names)
 
 
 IMPLEMENTATIONS = lookup_loader(browsing.IMPLEMENTATION, Implementation.of, lambda found: found.weight)

@@ -8,6 +8,7 @@ import strawberry
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, list_connection, load_page
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
+from kernelgraph.graph.execution.projections import projected
 from kernelgraph.graph.execution.weights import weighs
 from kernelgraph.graph.subjects.catalog.axes import main_axis
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter
@@ -16,6 +17,7 @@ from kernelgraph.graph.subjects.catalog.implementations import IMPLEMENTATIONS, 
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection
 from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.protocols import PROTOCOLS, Protocol
+from kernelgraph.graph.subjects.catalog.run_columns import RUN
 from kernelgraph.graph.subjects.catalog.runs import Run, load_run
 from kernelgraph_db.paging import Window
 from kernelgraph_db.queries.catalog import kernels
@@ -42,9 +44,10 @@ class BestKernel:
     group_count: int = attribute("How many groups have a ranked run.")
 
     @field
+    @projected(RUN)
     async def run(self, info: Info) -> Run:
         """Its run in the group that it leads with the most rivals, and of those the largest shape."""
-        return await load_run(info.context, self.run_id)
+        return await load_run(info.context, self.run_id, RUN.columns(info))
 
 
 @object_type
@@ -58,9 +61,10 @@ class SeriesPoint:
     rank: int = attribute("The run's rank in its own group.")
 
     @field
+    @projected(RUN)
     async def run(self, info: Info) -> Run:
         """The run."""
-        return await load_run(info.context, self.run_id)
+        return await load_run(info.context, self.run_id, RUN.columns(info))
 
 
 @object_type

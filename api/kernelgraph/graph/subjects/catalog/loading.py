@@ -1,9 +1,9 @@
 """Loading what only a publication can change, so that requests share it until the next one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from kernelgraph.graph.connections import Connection, connection, load_counts
+from kernelgraph.graph.connections import Connection, connection, load_counts, load_page
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.workflows.errors import BadInput
 from kernelgraph_db.paging import Listing
@@ -61,18 +61,20 @@ def catalog_connection(
     # A search's arguments hold a pattern, which is longer than what was typed.
     check_filter_length(*(listing.args if search is None else (search.strip(),)))
 
-    def make_seen_node(row: R) -> T:
-        context.saw_publication(row["latest"])
-        return make_node(row)
-
     async def count() -> int:
         if total is not None:
             return total
         await latest_publication(context)
         return await context.load_existing(_counts, (listing, parent))
 
-    page = connection(info, listing, make_seen_node, first, after, last, before, parent=parent)
-    page.count = count
+    async def fetch() -> Sequence[R]:
+        rows = await load_page(context, listing, page.window, parent)
+        if rows:
+            context.saw_publication(rows[0]["latest"])
+        return rows
+
+    page = connection(info, listing, make_node, first, after, last, before, parent=parent)
+    page.fetch, page.count = fetch, count
     return page
 
 

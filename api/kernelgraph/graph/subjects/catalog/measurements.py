@@ -5,6 +5,7 @@ from typing import Self
 import strawberry
 
 from kernelgraph.domain import measurements
+from kernelgraph.domain.displays import shown_count
 from kernelgraph.graph.declare import attribute, field, object_type
 
 
@@ -13,6 +14,7 @@ class Measurement:
     """One measured value, in the unit that it was published in."""
 
     measured: strawberry.Private[measurements.Measurement]
+    stored_display: strawberry.Private[str | None] = None
 
     metric: str = attribute("What was measured, as in `latency`.")
     statistic: str = attribute("How the samples were reduced to one value, as in `median`.")
@@ -20,9 +22,10 @@ class Measurement:
     value: float = attribute("The figure. It is a Float because latencies in nanoseconds can exceed 32 bits.")
 
     @classmethod
-    def of(cls, measured: measurements.Measurement) -> Self:
+    def of(cls, measured: measurements.Measurement, stored_display: str | None = None) -> Self:
         return cls(
             measured=measured,
+            stored_display=stored_display,
             metric=measured.metric,
             statistic=measured.statistic,
             unit=measured.unit,
@@ -37,10 +40,9 @@ class Measurement:
     @field
     def display(self) -> str:
         """The value rounded for reading, as in `58.0 µs`."""
-        return self.measured.display
+        return self.stored_display or self.measured.display
 
     @field
     def sample_count(self) -> int | None:
         """How many samples lie behind the value; null if that was not published, or exceeds an Int."""
-        count = self.measured.sample_count
-        return count if count is not None and count < 2**31 else None
+        return shown_count(self.measured.sample_count)

@@ -5,13 +5,15 @@ from typing import Annotated
 from kernelgraph.graph.connections import After, Before, Connection, First, Last
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
+from kernelgraph.graph.execution.projections import projected
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection
 from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.orders import CatalogOrder, OrderBy
 from kernelgraph.graph.subjects.catalog.records import Held, RecordEvent, count_held, record_connection
-from kernelgraph.graph.subjects.catalog.runs import Run, run_of
+from kernelgraph.graph.subjects.catalog.run_columns import RUN
+from kernelgraph.graph.subjects.catalog.runs import Run, run_connection
 from kernelgraph_db.queries.catalog import models, records
 
 
@@ -44,12 +46,13 @@ class Model(Node):
         return catalog_connection(info, listing, Operation.of, first, after, last, before, parent=self.slug)
 
     @field
+    @projected(RUN)
     def runs(
         self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
     ) -> Connection[Run]:
         """The runs of its operations, newest observation first."""
         listing = models.RUNS_OF_MODEL
-        return catalog_connection(info, listing, run_of, first, after, last, before, parent=self.slug)
+        return run_connection(info, listing, first, after, last, before, parent=self.slug)
 
     @field
     def records(

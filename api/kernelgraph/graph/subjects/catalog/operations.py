@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 import orjson
 import strawberry
 
-from kernelgraph.domain.names import operation_display_name
+from kernelgraph.domain.displays import OperationDisplay, operation_display
 from kernelgraph.domain.search.vocabulary import Vocabulary, words_of
 from kernelgraph.graph.connections import After, Before, Connection, First, Last
 from kernelgraph.graph.context import Context, Info
@@ -44,7 +44,7 @@ class Operation(Node):
 
     @classmethod
     def of(cls, row: OperationRow) -> Self:
-        return cls(
+        operation = cls(
             text=row["operation_manifest"],
             digest=row["operation_digest"],
             slug=row["operation_slug"],
@@ -52,6 +52,10 @@ class Operation(Node):
             aliases=row["operation_aliases"],
             tags=row["operation_tags"],
         )
+        operation.display = OperationDisplay(
+            row["operation_display_name"], row["operation_family"], row["operation_description"]
+        )
+        return operation
 
     def key(self) -> str:
         return self.digest
@@ -61,8 +65,13 @@ class Operation(Node):
         return orjson.loads(self.text)
 
     @cached_property
+    def display(self) -> OperationDisplay:
+        """`of` sets it from the stored columns."""
+        return operation_display(self.document, self.name)
+
+    @property
     def readable_name(self) -> str:
-        return operation_display_name(self.name)
+        return self.display.display_name
 
     @field
     def display_name(self) -> str:
@@ -72,12 +81,12 @@ class Operation(Node):
     @field
     def description(self) -> str | None:
         """What its publisher says of it."""
-        return self.document["metadata"].get("description")  # type: ignore[no-any-return]
+        return self.display.description
 
     @field
     def family(self) -> str:
         """The kind of computation, as in `gemm`."""
-        return str(self.document["spec"]["family"])
+        return self.display.family
 
     @field
     def manifest(self) -> JSON:

@@ -1,10 +1,12 @@
 """Projects: the library, team or person behind an implementation."""
 
+from functools import cached_property
 from typing import Annotated, Any, Self
 
 import orjson
 import strawberry
 
+from kernelgraph.domain.displays import ProjectDisplay, project_display
 from kernelgraph.graph.connections import After, Before, Connection, First, Last
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
@@ -28,12 +30,14 @@ class Project(Node):
 
     @classmethod
     def of(cls, row: ProjectRow) -> Self:
-        return cls(
+        project = cls(
             text=row["project_manifest"],
             digest=row["project_digest"],
             slug=row["project_slug"],
             name=row["project_name"],
         )
+        project.display = ProjectDisplay(row["project_repository"], row["project_homepage"])
+        return project
 
     def key(self) -> str:
         return self.digest
@@ -46,15 +50,20 @@ class Project(Node):
     def spec(self) -> Any:
         return orjson.loads(self.text)["spec"]
 
+    @cached_property
+    def display(self) -> ProjectDisplay:
+        """`of` sets it from the stored columns."""
+        return project_display(orjson.loads(self.text))
+
     @field
     def repository(self) -> str | None:
         """The URL of its source code."""
-        return self.spec.get("repository")  # type: ignore[no-any-return]
+        return self.display.repository
 
     @field
     def homepage(self) -> str | None:
         """The URL of its own site."""
-        return self.spec.get("homepage")  # type: ignore[no-any-return]
+        return self.display.homepage
 
     @field
     def manifest(self) -> JSON:

@@ -7,6 +7,7 @@ from typing import Any
 from kernelgraph.domain.evidence import Admission
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import enum_type, field_of
+from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.subjects.catalog.implementations import Implementation
 from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.runs import Run
@@ -31,12 +32,14 @@ _ARRIVALS = Loader(_load_arrivals, weigh=lambda _: 400)
 
 
 @field_of(Run)
+@reads()
 async def stored_at(root: Run, info: Info) -> datetime:
     """When this service stored it. `publishedAt` is earlier if an imported catalog gave a date."""
     return (await info.context.load_existing(_ARRIVALS, root.row_id))["stored_at"]
 
 
 @field_of(Run)
+@reads()
 async def admission(root: Run, info: Info) -> Admission | None:
     """The rule that admitted it, if it was submitted."""
     stored = (await info.context.load_existing(_ARRIVALS, root.row_id))["admission"]

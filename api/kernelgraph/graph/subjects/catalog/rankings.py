@@ -1,7 +1,7 @@
 """The ranking of a comparison group, now or at an earlier instant."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, NamedTuple, TypeAlias
+from typing import Annotated, Any, NamedTuple, TypeAlias, cast
 
 import strawberry
 
@@ -9,15 +9,17 @@ from kernelgraph.domain.evidence import EvidenceLevel
 from kernelgraph.domain.ranking import Place, View, ratio_to_leader
 from kernelgraph.graph import cursors
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, load_page, window_of
-from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
+from kernelgraph.graph.execution.projections import projected, reads
 from kernelgraph.graph.subjects.catalog.groups import ComparisonGroup
 from kernelgraph.graph.subjects.catalog.past_rankings import past_ranking, publication_at, was_disputed
+from kernelgraph.graph.subjects.catalog.run_columns import RUN
 from kernelgraph.graph.subjects.catalog.runs import Run, load_optional_run, load_runs
 from kernelgraph.graph.subjects.catalog.standings import AsOf
-from kernelgraph_db.paging import Window
+from kernelgraph_db.paging import Listing, Window
 from kernelgraph_db.queries.catalog import runs
-from kernelgraph_db.queries.catalog.runs import RankingRow
+from kernelgraph_db.queries.catalog.runs import RunRow
 
 _CURSOR_TYPES = [key.type for key in runs.RANKING_ORDER]
 
@@ -26,9 +28,10 @@ class _PastRow(NamedTuple):
     place: Place
     publication: int
     leader_value: float
+    run: Run
 
 
-_Row: TypeAlias = tuple[RankingRow | _PastRow, Run]
+_Row: TypeAlias = RunRow | _PastRow
 
 
 @object_type
@@ -45,6 +48,7 @@ class RankedRun:
     run: Run = attribute("The run.")
 
     @field
+    @reads("value")
     def ratio_to_leader(self) -> float:
         """The run's value over that of the whole ranking's first run."""
         value = self.run.row["value"]
@@ -52,11 +56,13 @@ class RankedRun:
         return ratio_to_leader(value, value if self.leader_value is None else self.leader_value)
 
     @field
+    @reads("level")
     def evidence_level(self) -> EvidenceLevel:
         """The run's level at the ranking's instant."""
         return self.run.evidence_level() if self.past_level is None else EvidenceLevel(self.past_level)
 
     @field
+    @reads("disputed")
     async def disputed(self, info: Info) -> bool:
         """Whether the run was disputed at the ranking's instant."""
         if self.past_publication is None:
@@ -65,6 +71,7 @@ class RankedRun:
 
 
 @field_of(ComparisonGroup)
+@projected(RUN)
 async def ranking(
     root: ComparisonGroup,
     info: Info,
@@ -86,46 +93,48 @@ async def ranking(
     if publication is not None and not root.holds_in(publication):
         size = len((await past_ranking(context, root, publication)).view(view))
 
+    columns = RUN.columns(info)
+    places_alone = runs.ranking(view.number, window.after, window.before)
+    listing = cast(Listing[RunRow], runs.with_columns(places_alone, columns | {"rank", "tied"}))
+
+    async def stored_page() -> list[RunRow]:
+        # The listing applies the cursors itself.
+        rows = await load_page(context, listing, Window(window.size, from_end=window.from_end), root.row_id)
+        if rows:
+            context.saw_publication(rows[0]["latest"])
+        return rows
+
     async def fetch() -> Sequence[_Row]:
         if publication is None:
-            return await _stored_page(context, root, view, window)
+            return await stored_page()
         if size == 0:
             return []
-        if root.holds_in(publication):
-            page = await _stored_page(context, root, view, window)
-            # A publication can land between reading the group and reading its rows, and even leave none.
-            if page and all(
-                root.holds_in(row["latest"]) and root.holds_in(run.row["latest"]) for row, run in page
-            ):
-                return page
+        # A publication can land between reading the group and reading its rows, and even leave none.
+        if root.holds_in(publication) and (page := await stored_page()) and root.holds_in(page[0]["latest"]):
+            return page
         past = await past_ranking(context, root, publication)
         places = window_of(past.view(view), _position, window)
-        found = await load_runs(context, [place.run.id for place in places])
+        found = await load_runs(context, [place.run.id for place in places], columns)
         return [
-            (_PastRow(place, publication, past.places[0].run.value), run)
+            _PastRow(place, publication, past.places[0].run.value, run)
             for place, run in zip(places, found, strict=True)
         ]
 
-    def ranked(item: _Row) -> RankedRun:
-        row, run = item
+    def ranked(row: _Row) -> RankedRun:
         if not isinstance(row, _PastRow):
-            return RankedRun(leader_value=root.leader_value, rank=row["rank"], tied=row["tied"], run=run)
+            rank = cast(int, row["rank"])
+            return RankedRun(leader_value=root.leader_value, rank=rank, tied=row["tied"], run=Run(row=row))
         return RankedRun(
             leader_value=row.leader_value,
             past_publication=row.publication,
             past_level=row.place.run.level,
             rank=row.place.rank,
             tied=row.place.tied,
-            run=run,
+            run=row.run,
         )
 
-    def position(item: _Row) -> tuple[Any, ...]:
-        row, _ = item
-        return (
-            _position(row.place)
-            if isinstance(row, _PastRow)
-            else runs.ranking(view.number, None).position(row)
-        )
+    def position(row: _Row) -> tuple[Any, ...]:
+        return _position(row.place) if isinstance(row, _PastRow) else listing.position(row)
 
     async def count() -> int:
         return size
@@ -136,21 +145,10 @@ async def ranking(
 
 
 @field_of(ComparisonGroup)
+@projected(RUN)
 async def leader(root: ComparisonGroup, info: Info) -> Run | None:
     """The first run of its ranking; null when none ranks."""
-    return await load_optional_run(info.context, root.leader_id)
-
-
-async def _stored_page(
-    context: Context, group: ComparisonGroup, view: View, window: Window
-) -> list[tuple[RankingRow, Run]]:
-    # The listing applies the cursors itself.
-    listing = runs.ranking(view.number, window.after, window.before)
-    rows = await load_page(context, listing, Window(window.size, from_end=window.from_end), group.row_id)
-    if rows:
-        context.saw_publication(rows[0]["latest"])
-    # The top of a leaderboard is read again and again, so its runs are mostly in memory.
-    return list(zip(rows, await load_runs(context, [row["run_id"] for row in rows]), strict=True))
+    return await load_optional_run(info.context, root.leader_id, RUN.columns(info))
 
 
 def _position(place: Place) -> tuple[Any, ...]:

@@ -9,6 +9,7 @@ from kernelgraph.domain.records import RecordCause
 from kernelgraph.graph.connections import After, Before, Connection, First, Last
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
+from kernelgraph.graph.execution.projections import projected
 from kernelgraph.graph.execution.weights import weighs
 from kernelgraph.graph.roots import Query
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter
@@ -16,6 +17,7 @@ from kernelgraph.graph.subjects.catalog.groups import GROUPS, WHOLE_GROUP_WEIGHT
 from kernelgraph.graph.subjects.catalog.implementations import Implementation
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection
 from kernelgraph.graph.subjects.catalog.projects import Project
+from kernelgraph.graph.subjects.catalog.run_columns import RUN
 from kernelgraph.graph.subjects.catalog.runs import Run, load_optional_run
 from kernelgraph.workflows.errors import BadInput
 from kernelgraph_db.paging import Listing
@@ -53,14 +55,16 @@ class RecordEvent:
         return await info.context.load_existing(GROUPS, self.row["group_id"])
 
     @field
+    @projected(RUN)
     async def run(self, info: Info) -> Run | None:
         """The run that holds the record from then on; null when no run was left."""
-        return await load_optional_run(info.context, self.row["run_id"])
+        return await load_optional_run(info.context, self.row["run_id"], RUN.columns(info))
 
     @field
+    @projected(RUN)
     async def previous(self, info: Info) -> Run | None:
         """The run that held it until then; null when there was none."""
-        return await load_optional_run(info.context, self.row["previous_id"])
+        return await load_optional_run(info.context, self.row["previous_id"], RUN.columns(info))
 
 
 def record_connection(

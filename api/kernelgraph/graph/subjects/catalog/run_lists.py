@@ -11,16 +11,17 @@ from kernelgraph.domain.statuses import RunStatus
 from kernelgraph.graph.connections import After, Before, Connection, First, Last
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, described, field_of, input_type
+from kernelgraph.graph.execution.projections import projected
 from kernelgraph.graph.roots import Query
 from kernelgraph.graph.subjects.catalog.environments import Environment, gpu_filter, known_gpus
 from kernelgraph.graph.subjects.catalog.groups import ComparisonGroup
 from kernelgraph.graph.subjects.catalog.implementations import Implementation
-from kernelgraph.graph.subjects.catalog.loading import catalog_connection
 from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.past_rankings import publication_at
 from kernelgraph.graph.subjects.catalog.projects import Project
 from kernelgraph.graph.subjects.catalog.protocols import Protocol
-from kernelgraph.graph.subjects.catalog.runs import Run, run_of
+from kernelgraph.graph.subjects.catalog.run_columns import RUN
+from kernelgraph.graph.subjects.catalog.runs import Run, run_connection
 from kernelgraph.graph.subjects.catalog.standings import AsOf
 from kernelgraph.workflows.errors import BadInput
 from kernelgraph_db.paging import Listing
@@ -62,6 +63,7 @@ class RunFilter:
 
 
 @field_of(Query, name="runs")
+@projected(RUN)
 async def list_runs(
     info: Info,
     filter: Annotated[RunFilter | None, described("Which runs to list; all if left out.")] = None,
@@ -91,7 +93,7 @@ async def list_runs(
     )
     listing = runs.runs_stored(listing, given.stored_after, given.stored_before)
     listing = runs.runs_with_evidence(listing, levels, given.disputed, publication)
-    return catalog_connection(info, listing, run_of, first, after, last, before)
+    return run_connection(info, listing, first, after, last, before)
 
 
 def _values(given: Iterable[str] | None) -> tuple[str, ...] | None:
@@ -126,6 +128,7 @@ def run_listing(given: RunFilter, gpu: GpuFilter | None) -> Listing[runs.RunRow]
 
 
 @field_of(Protocol, name="runs")
+@projected(RUN)
 def runs_of_protocol(
     root: Protocol,
     info: Info,
@@ -135,12 +138,11 @@ def runs_of_protocol(
     before: Before = None,
 ) -> Connection[Run]:
     """The runs measured this way, newest observation first."""
-    return catalog_connection(
-        info, runs.runs_of("protocol"), run_of, first, after, last, before, parent=root.digest
-    )
+    return run_connection(info, runs.runs_of("protocol"), first, after, last, before, parent=root.digest)
 
 
 @field_of(Environment, name="runs")
+@projected(RUN)
 def runs_of_environment(
     root: Environment,
     info: Info,
@@ -150,12 +152,11 @@ def runs_of_environment(
     before: Before = None,
 ) -> Connection[Run]:
     """The runs measured here, newest observation first."""
-    return catalog_connection(
-        info, runs.runs_of("environment"), run_of, first, after, last, before, parent=root.digest
-    )
+    return run_connection(info, runs.runs_of("environment"), first, after, last, before, parent=root.digest)
 
 
 @field_of(Operation, name="runs")
+@projected(RUN)
 def runs_of_operation(
     root: Operation,
     info: Info,
@@ -165,12 +166,11 @@ def runs_of_operation(
     before: Before = None,
 ) -> Connection[Run]:
     """The runs of its workloads, newest observation first."""
-    return catalog_connection(
-        info, runs.runs_of("operation"), run_of, first, after, last, before, parent=root.digest
-    )
+    return run_connection(info, runs.runs_of("operation"), first, after, last, before, parent=root.digest)
 
 
 @field_of(Project, name="runs")
+@projected(RUN)
 def runs_of_project(
     root: Project,
     info: Info,
@@ -180,12 +180,11 @@ def runs_of_project(
     before: Before = None,
 ) -> Connection[Run]:
     """The runs of its implementations, newest observation first."""
-    return catalog_connection(
-        info, runs.runs_of("project"), run_of, first, after, last, before, parent=root.digest
-    )
+    return run_connection(info, runs.runs_of("project"), first, after, last, before, parent=root.digest)
 
 
 @field_of(Implementation, name="runs")
+@projected(RUN)
 def runs_of_implementation(
     root: Implementation,
     info: Info,
@@ -195,12 +194,11 @@ def runs_of_implementation(
     before: Before = None,
 ) -> Connection[Run]:
     """Its runs, newest observation first."""
-    return catalog_connection(
-        info, runs.RUNS_OF_IMPLEMENTATION, run_of, first, after, last, before, parent=root.digest
-    )
+    return run_connection(info, runs.RUNS_OF_IMPLEMENTATION, first, after, last, before, parent=root.digest)
 
 
 @field_of(ComparisonGroup, name="runs")
+@projected(RUN)
 def runs_of_group(
     root: ComparisonGroup,
     info: Info,
@@ -210,12 +208,13 @@ def runs_of_group(
     before: Before = None,
 ) -> Connection[Run]:
     """Its runs, ranked or not, newest observation first."""
-    return catalog_connection(
-        info, runs.RUNS_OF_GROUP, run_of, first, after, last, before, parent=root.row_id, total=root.run_count
+    return run_connection(
+        info, runs.RUNS_OF_GROUP, first, after, last, before, parent=root.row_id, total=root.run_count
     )
 
 
 @field_of(ComparisonGroup)
+@projected(RUN)
 def unranked_runs(
     root: ComparisonGroup,
     info: Info,
@@ -228,6 +227,4 @@ def unranked_runs(
     """Its runs that do not rank, newest observation first."""
     listing = leaderboards.UNRANKED_RUNS_WITH_TWIN if with_twin else runs.UNRANKED_RUNS_OF_GROUP
     total = None if with_twin else root.run_count - root.ranked_count()
-    return catalog_connection(
-        info, listing, run_of, first, after, last, before, parent=root.row_id, total=total
-    )
+    return run_connection(info, listing, first, after, last, before, parent=root.row_id, total=total)

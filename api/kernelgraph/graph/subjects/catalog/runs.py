@@ -1,35 +1,38 @@
 """A benchmark run, and finding one by any of its names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
+from functools import lru_cache
 from typing import Annotated, Any, cast
 
 import orjson
 import strawberry
 from strawberry import ID
 
-from kernelgraph.domain import names
+from kernelgraph.domain import measurements
 from kernelgraph.domain.evidence import EvidenceLevel
-from kernelgraph.domain.measurements import all_measurements, primary_measurement
-from kernelgraph.domain.run_labels import UNCHECKED, has_label
 from kernelgraph.domain.statuses import RunStatus
+from kernelgraph.graph.connections import Connection
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
+from kernelgraph.graph.execution.projections import decided_by, projected, reads
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.scalars import JSON
 from kernelgraph.graph.subjects.catalog.environments import ENVIRONMENTS, Environment
 from kernelgraph.graph.subjects.catalog.groups import GROUPS, ComparisonGroup
 from kernelgraph.graph.subjects.catalog.implementations import IMPLEMENTATIONS, Implementation
-from kernelgraph.graph.subjects.catalog.loading import manifest_weight
+from kernelgraph.graph.subjects.catalog.loading import catalog_connection
 from kernelgraph.graph.subjects.catalog.measurements import Measurement
 from kernelgraph.graph.subjects.catalog.operations import OPERATIONS, Operation, load_operation
 from kernelgraph.graph.subjects.catalog.protocols import PROTOCOLS, Protocol
+from kernelgraph.graph.subjects.catalog.run_columns import LEVELS, RUN, STATUSES, json_object, passed_check
 from kernelgraph.graph.subjects.catalog.sources import SOURCES, Source
 from kernelgraph.graph.subjects.catalog.workloads import WORKLOADS, Workload
 from kernelgraph.workflows.catalog.run_references import parse_reference
+from kernelgraph_db.paging import Listing
 from kernelgraph_db.queries.catalog import runs
 from kernelgraph_db.queries.catalog.browsing import ImplementationRow, OperationRow, WorkloadRow
-from kernelgraph_db.queries.catalog.runs import Reference, RunRow
+from kernelgraph_db.queries.catalog.runs import WHOLE_RUN, JoinedRunRow, Reference, RunRow
 
 enum_type(
     RunStatus,
@@ -56,8 +59,7 @@ enum_type(
     VERIFIED="A signed, controlled rerun confirms it, and it is not disputed.",
     REPLICATED="Runners of two different operators confirm it, and it is not disputed.",
 )
-_STATUSES = {status.value: status for status in RunStatus}
-_LEVELS = dict(EvidenceLevel.__members__)
+_PRIMARY = ("metric", "statistic", "unit", "sample_count", "display", "value")
 
 
 @object_type
@@ -77,6 +79,7 @@ class Correctness:
 class Run(Node):
     """One implementation, measured on one workload under one protocol in one environment."""
 
+    # Under a plan it has only the columns that the query needs: see `reads` and run_columns.py.
     row: strawberry.Private[RunRow]
     parsed: strawberry.Private[Any] = None
     measured: strawberry.Private[Measurement | None] = None
@@ -104,6 +107,7 @@ class Run(Node):
         return self.row["digest"]
 
     @field
+    @reads("digest")
     def permalink(self, info: Info) -> str:
         """The absolute URL of the run's page. It outlasts a retraction."""
         return f"{info.context.settings.base_url}/runs/{self.row['digest']}"
@@ -111,22 +115,22 @@ class Run(Node):
     @field
     def title(self) -> str:
         """The manifest's title, or else its name."""
-        return names.title_of(self.document["metadata"])
+        return self.row["title"]
 
     @field
     def description(self) -> str | None:
         """What its publisher says of it."""
-        return self.document["metadata"].get("description")  # type: ignore[no-any-return]
+        return self.row["description"]
 
     @field
     def labels(self) -> JSON:
         """The manifest's labels, as an object."""
-        return self.document["metadata"].get("labels", {})
+        return json_object(self.row["labels"])
 
     @field
     def status(self) -> RunStatus:
         """How the run ended."""
-        return _STATUSES[self.row["status"]]
+        return STATUSES[self.row["status"]]
 
     @field
     def observed_at(self) -> datetime:
@@ -139,12 +143,14 @@ class Run(Node):
         return self.row["published_at"]
 
     @field
+    @decided_by("source")
     async def source(self, info: Info) -> Source | None:
         """Where it comes from."""
         slug = self.row["source"]
         return None if slug is None else await info.context.load(SOURCES, slug)
 
     @field
+    @decided_by("source")
     async def made_up(self, info: Info) -> bool:
         """True for demonstration data, which nobody measured."""
         source = await self.source(info)
@@ -153,19 +159,30 @@ class Run(Node):
     @field
     def external_id(self) -> str | None:
         """The source's own id for it, as in `submission/4478`. Several runs may share one."""
-        return names.external_id(self.spec)
+        return self.row["external_id"]
 
     @field
+    @reads(*_PRIMARY)
     def primary(self) -> Measurement | None:
         """The measurement that it is ranked by; null if it measured nothing."""
-        if self.measured is None and (found := primary_measurement(self.spec)):
-            self.measured = Measurement.of(found)
+        row = self.row
+        if self.measured is None and row["unit"] is not None:
+            self.measured = _measurement(
+                row["metric"],
+                row["statistic"],
+                row["unit"],
+                row["sample_count"],
+                row["display"],
+                row["value"],
+            )
         return self.measured
 
     @field
+    @reads(*_PRIMARY, "other_measurements")
     def measurements(self) -> list[Measurement]:
         """All that it measured, the primary measurement first."""
-        return [Measurement.of(measured) for measured in all_measurements(self.spec)]
+        primary, others = self.primary(), self.row["other_measurements"]
+        return [primary, *(_measurement(*each) for each in orjson.loads(others or "[]"))] if primary else []
 
     @field
     def source_metrics(self) -> JSON:
@@ -175,42 +192,43 @@ class Run(Node):
     @field
     def source_summary(self) -> str | None:
         """The source's scores in a line, as in `SOL 0.5902 · 1.24× reference · 16/16 cases faster`."""
-        return names.source_summary(self.source_metrics())
+        return self.row["source_summary"]
 
     @field
     def correctness(self) -> Correctness:
         """Whether and how its output was checked."""
-        figures = self.spec.get("correctness", {})
-        checked = not has_label(self.document["metadata"], UNCHECKED)
+        row = self.row
         return Correctness(
-            passed=checked and self.status() is RunStatus.PASSED,
-            checked=checked,
-            policy_published=bool(figures),
-            comparator=figures.get("comparator"),
-            maximum_absolute_error=figures.get("maximumAbsoluteError"),
-            maximum_relative_error=figures.get("maximumRelativeError"),
-            matched_ratio=figures.get("matchedRatio"),
+            passed=passed_check(row["checked"], row["status"]),
+            checked=row["checked"],
+            policy_published=row["policy_published"],
+            comparator=row["comparator"],
+            maximum_absolute_error=row["maximum_absolute_error"],
+            maximum_relative_error=row["maximum_relative_error"],
+            matched_ratio=row["matched_ratio"],
         )
 
     @field
     def evidence_level(self) -> EvidenceLevel:
         """How well it is supported now. Attestations and reports have no part in this."""
-        return _LEVELS[self.row["level"]]
+        return LEVELS[self.row["level"]]
 
     @field
+    @decided_by("protocol_digest")
     async def protocol(self, info: Info) -> Protocol:
         """How it was measured."""
-        return await info.context.load_existing(PROTOCOLS, self.spec["protocolDigest"])
+        return await info.context.load_existing(PROTOCOLS, self.row["protocol_digest"])
 
     @field
+    @decided_by("environment_digest")
     async def environment(self, info: Info) -> Environment:
         """What it was measured on."""
-        return await info.context.load_existing(ENVIRONMENTS, self.spec["environmentDigest"])
+        return await info.context.load_existing(ENVIRONMENTS, self.row["environment_digest"])
 
     @field
     def workload_digest(self) -> str:
         """The workload's digest, known even while its manifest is not."""
-        return str(self.spec["workloadDigest"])
+        return self.row["workload_digest"]
 
     @field
     def implementation_digest(self) -> str:
@@ -218,20 +236,22 @@ class Run(Node):
         return self.row["implementation_digest"]
 
     @field
+    @decided_by("workload_digest")
     async def workload(self, info: Info) -> Workload | None:
         """What the kernel was given; null until that manifest is imported."""
-        return await info.context.load(WORKLOADS, self.spec["workloadDigest"])
+        return await info.context.load(WORKLOADS, self.row["workload_digest"])
 
     @field
+    @decided_by("implementation_digest")
     async def implementation(self, info: Info) -> Implementation | None:
         """The kernel; null until its manifest is imported."""
         return await info.context.load(IMPLEMENTATIONS, self.row["implementation_digest"])
 
     @field
+    @decided_by("operation_digest")
     async def operation(self, info: Info) -> Operation | None:
         """The operation that its workload names; null until both manifests are imported."""
-        group = await info.context.load_existing(GROUPS, self.row["group_id"])
-        return await load_operation(info.context, group.operation_digest)
+        return await load_operation(info.context, self.row["operation_digest"])
 
     @field
     async def manifest(self, info: Info) -> JSON:
@@ -244,62 +264,95 @@ def run_of(row: RunRow) -> Run:
     return Run(row=row)
 
 
-async def _load_by_id(context: Context, run_ids: list[int]) -> dict[int, Run]:
-    rows = await runs.runs_by_id(context.db, run_ids)
-    if rows:
-        context.saw_publication(rows[0]["latest"])
-    return {row["id"]: Run(row=row) for row in rows}
+def run_connection(
+    info: Info,
+    listing: Listing[RunRow],
+    first: int | None,
+    after: str | None,
+    last: int | None,
+    before: str | None,
+    **options: Any,
+) -> Connection[Run]:
+    """For a resolver that is `projected(RUN)`. The options are those of `catalog_connection`."""
+    listing = cast(Listing[RunRow], runs.with_columns(listing, RUN.columns(info)))
+    return catalog_connection(info, listing, run_of, first, after, last, before, **options)
 
 
-async def _load_by_reference(context: Context, references: list[Reference]) -> dict[Reference, Run]:
-    """A query for one run mostly reads its group and manifests too, so one statement loads them all."""
-    found = {}
-    for reference, row in (await context.look_up(runs.runs_by_reference, references)).items():
-        context.saw_publication(row["latest"])
-        found[reference] = run = Run(row=row)
-        context.prime(_BY_ID, row["id"], run, share=False)
-        context.prime(GROUPS, row["group_id"], ComparisonGroup.of(row))
-        workload = Workload.of(cast(WorkloadRow, row)) if row["workload_manifest"] else None
-        context.prime(WORKLOADS, row["workload_digest"], workload)
-        kernel = Implementation.of(cast(ImplementationRow, row)) if row["implementation_manifest"] else None
-        context.prime(IMPLEMENTATIONS, row["implementation_digest"], kernel)
-        if row["operation_digest"] is not None:
-            operation = Operation.of(cast(OperationRow, row)) if row["operation_manifest"] else None
-            context.prime(OPERATIONS, row["operation_digest"], operation)
-    return found
+def _measurement(
+    metric: Any, statistic: Any, unit: str, count: int | None, display: Any, value: Any
+) -> Measurement:
+    return Measurement.of(measurements.Measurement(metric, statistic, unit, value, count), display)
 
 
-_BY_ID = Loader(_load_by_id, weigh=lambda run: 1500 + manifest_weight(run.row["manifest"]))
-_BY_REFERENCE = Loader(_load_by_reference)
+@lru_cache(maxsize=256)
+def _by_id(columns: frozenset[str]) -> Loader[int, Run]:
+    async def fetch(context: Context, run_ids: list[int]) -> dict[int, Run]:
+        rows: Mapping[int, RunRow] = await context.look_up(runs.columns_by_id, run_ids, columns)
+        if rows:
+            context.saw_publication(next(iter(rows.values()))["latest"])
+        return {run_id: Run(row=row) for run_id, row in rows.items()}
+
+    return Loader(fetch)
 
 
-async def load_run(context: Context, run_id: int) -> Run:
+@lru_cache(maxsize=256)
+def _by_reference(columns: frozenset[str]) -> Loader[Reference, Run]:
+    async def fetch(context: Context, references: list[Reference]) -> dict[Reference, Run]:
+        found = {}
+        for reference, row in (await context.look_up(runs.columns_by_reference, references, columns)).items():
+            context.saw_publication(row["latest"])
+            found[reference] = run = Run(row=row)
+            if "manifest" in columns:
+                context.prime(_by_id(WHOLE_RUN), row["id"], run)
+                _prime_related(context, row)
+        return found
+
+    return Loader(fetch)
+
+
+def _prime_related(context: Context, row: JoinedRunRow) -> None:
+    context.prime(GROUPS, row["group_id"], ComparisonGroup.of(row))
+    workload = Workload.of(cast(WorkloadRow, row)) if row["workload_manifest"] else None
+    context.prime(WORKLOADS, row["workload_digest"], workload)
+    kernel = Implementation.of(cast(ImplementationRow, row)) if row["implementation_manifest"] else None
+    context.prime(IMPLEMENTATIONS, row["implementation_digest"], kernel)
+    if row["operation_digest"] is not None:
+        operation = Operation.of(cast(OperationRow, row)) if row["operation_manifest"] else None
+        context.prime(OPERATIONS, row["operation_digest"], operation)
+
+
+async def load_run(context: Context, run_id: int, columns: frozenset[str] = WHOLE_RUN) -> Run:
     """The run that another row refers to."""
-    return await context.load_existing(_BY_ID, run_id)
+    return await context.load_existing(_by_id(columns), run_id)
 
 
-async def load_optional_run(context: Context, run_id: int | None) -> Run | None:
-    return None if run_id is None else await context.load_existing(_BY_ID, run_id)
+async def load_optional_run(
+    context: Context, run_id: int | None, columns: frozenset[str] = WHOLE_RUN
+) -> Run | None:
+    return None if run_id is None else await context.load_existing(_by_id(columns), run_id)
 
 
-async def load_runs(context: Context, run_ids: Iterable[int]) -> list[Run]:
-    return [run for run in await context.load_many(_BY_ID, run_ids) if run is not None]
+async def load_runs(
+    context: Context, run_ids: Iterable[int], columns: frozenset[str] = WHOLE_RUN
+) -> list[Run]:
+    return [run for run in await context.load_many(_by_id(columns), run_ids) if run is not None]
 
 
 async def find_runs(context: Context, references: Iterable[str]) -> list[Run | None]:
     # A reference with neither part matches no run.
     return await context.load_many(
-        _BY_REFERENCE, [parse_reference(each) or Reference() for each in references]
+        _by_reference(WHOLE_RUN), [parse_reference(each) or Reference() for each in references]
     )
 
 
 @node_loader("Run")
-async def find_run(context: Context, reference: str) -> Run | None:
+async def find_run(context: Context, reference: str, columns: frozenset[str] = WHOLE_RUN) -> Run | None:
     parsed = parse_reference(reference)
-    return None if parsed is None else await context.load(_BY_REFERENCE, parsed)
+    return None if parsed is None else await context.load(_by_reference(columns), parsed)
 
 
 @field_of(Query)
+@projected(RUN)
 async def run(
     info: Info,
     id: Annotated[
@@ -307,4 +360,4 @@ async def run(
     ],
 ) -> Run | None:
     """One run. Null when there is none of that name, or when a digest's start fits several."""
-    return await find_run(info.context, id)
+    return await find_run(info.context, id, RUN.columns(info))

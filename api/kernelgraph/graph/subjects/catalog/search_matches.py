@@ -7,10 +7,12 @@ import strawberry
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, enum_type, field, object_type
+from kernelgraph.graph.execution.projections import projected
 from kernelgraph.graph.execution.weights import weighs
 from kernelgraph.graph.subjects.catalog.groups import GROUPS, WHOLE_GROUP_WEIGHT, ComparisonGroup
 from kernelgraph.graph.subjects.catalog.operations import OPERATIONS, Operation
 from kernelgraph.graph.subjects.catalog.rankings import RankedRun
+from kernelgraph.graph.subjects.catalog.run_columns import RUN
 from kernelgraph.graph.subjects.catalog.runs import load_run
 from kernelgraph_db.paging import Listing
 from kernelgraph_db.queries.catalog.search import MatchRow
@@ -57,10 +59,11 @@ class KernelMatch:
         return await info.context.load_existing(GROUPS, self.row["group_id"])
 
     @field
+    @projected(RUN)
     async def best(self, info: Info) -> RankedRun:
         """The group's best run that meets the filters on runs, with its rank in the whole group."""
         run_id, rank, tied = self.row["best"]
-        group, run = await self.group(info), await load_run(info.context, run_id)
+        group, run = await self.group(info), await load_run(info.context, run_id, RUN.columns(info))
         return RankedRun(leader_value=group.leader_value, rank=rank, tied=bool(tied), run=run)
 
 

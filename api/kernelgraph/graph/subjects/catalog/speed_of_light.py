@@ -3,6 +3,7 @@
 from kernelgraph.domain import measurements
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, field_of, object_type
+from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.subjects.catalog.measurements import Measurement
 from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.catalog.workloads import Workload
@@ -56,6 +57,7 @@ _OF_WORKLOADS = Loader(_load_of_workloads)
 
 
 @field_of(Run)
+@reads()
 async def speed_of_light(root: Run, info: Info) -> SpeedOfLight | None:
     """How near it is to the physical limit. Null unless it passed and its workload has a bound on its GPU."""
     return await info.context.load(_OF_RUNS, root.row_id)

@@ -10,6 +10,7 @@ from kernelgraph.domain.evidence import EvidenceLevel
 from kernelgraph.domain.ranking import ComparisonProfile, IneligibleReason
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
+from kernelgraph.graph.execution.projections import projected, reads
 from kernelgraph.graph.roots import Query
 from kernelgraph.graph.subjects.catalog.groups import GROUPS, ComparisonGroup
 from kernelgraph.graph.subjects.catalog.loading import latest_publication
@@ -19,6 +20,7 @@ from kernelgraph.graph.subjects.catalog.past_rankings import (
     publication_at,
     was_disputed,
 )
+from kernelgraph.graph.subjects.catalog.run_columns import RUN, profile_of, ratio_if_ranked
 from kernelgraph.graph.subjects.catalog.runs import Run, load_optional_run
 from kernelgraph_db.queries.catalog import browsing
 
@@ -62,8 +64,7 @@ class Standing:
     @field
     def profile(self) -> ComparisonProfile:
         """Which rule of ties applies to the run."""
-        native = "sourceNative" in self.run.spec
-        return ComparisonProfile.SOURCE_NATIVE if native else ComparisonProfile.STRICT_EXACT
+        return profile_of(self.run.row["source_native"])
 
     @field
     def ineligible_reasons(self) -> list[IneligibleReason]:
@@ -71,11 +72,10 @@ class Standing:
         return ranking.why_unranked(self.run.row, self.group.metric_key, self.publication)
 
     @field
+    @projected(RUN)
     async def leader(self, info: Info) -> Run | None:
         """The first run of the ranking; null when none ranks."""
-        if self.leader_id == self.run.row_id:
-            return self.run
-        return await load_optional_run(info.context, self.leader_id)
+        return await load_optional_run(info.context, self.leader_id, RUN.columns(info))
 
     @field
     async def evidence_level(self, info: Info) -> EvidenceLevel:
@@ -97,10 +97,7 @@ class Standing:
     @field
     def ratio_to_leader(self) -> float | None:
         """Its value over the leader's; null when it does not rank."""
-        value = self.run.row["value"]
-        if self.rank is None or value is None or self.leader_value is None:
-            return None
-        return ranking.ratio_to_leader(value, self.leader_value)
+        return ratio_if_ranked(self.rank, self.run.row["value"], self.leader_value)
 
     @field
     async def as_of(self, info: Info) -> datetime | None:
@@ -137,6 +134,7 @@ async def standing_of(context: Context, run: Run, publication: int) -> Standing:
 
 
 @field_of(Run)
+@reads("group_id", "rank", "tied", "source_native", *ranking.EligibilityFacts.__annotations__)
 async def standing(root: Run, info: Info, as_of: AsOf = None) -> Standing:
     """Its place in its comparison group."""
     publication = root.row["latest"]

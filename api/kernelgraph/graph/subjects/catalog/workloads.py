@@ -6,8 +6,7 @@ from typing import Any, Self
 import orjson
 import strawberry
 
-from kernelgraph.domain.names import workload_label
-from kernelgraph.domain.parameters import parameters_of
+from kernelgraph.domain.displays import WorkloadDisplay, workload_display
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, field, object_type
 from kernelgraph.graph.roots import Node, node_loader
@@ -37,11 +36,19 @@ class Workload(Node):
 
     @classmethod
     def of(cls, row: WorkloadRow) -> Self:
-        return cls(
+        workload = cls(
             text=row["workload_manifest"],
             operation_digest=row["operation_digest"],
             digest=row["workload_digest"],
         )
+        workload.display = WorkloadDisplay(
+            row["workload_label"],
+            row["workload_case_count"],
+            row["workload_comparator"],
+            row["workload_correctness_description"],
+            row["workload_parameters"],
+        )
+        return workload
 
     def key(self) -> str:
         return self.digest
@@ -50,16 +57,20 @@ class Workload(Node):
     def document(self) -> Any:
         return orjson.loads(self.text)
 
+    @cached_property
+    def display(self) -> WorkloadDisplay:
+        """`of` sets it from the stored columns."""
+        return workload_display(self.document)
+
     @field
     def label(self) -> str:
         """A line that describes it, as in `suite of 16 cases · mean latency`."""
-        return workload_label(self.document["spec"])
+        return self.display.label
 
     @field
     def case_count(self) -> int:
         """How many cases it has."""
-        spec = self.document["spec"]
-        return len(spec["cases"]) if "cases" in spec else 1
+        return self.display.case_count
 
     @field
     def cases(self) -> list[WorkloadCase]:
@@ -72,17 +83,17 @@ class Workload(Node):
     @field
     def parameters(self) -> JSON:
         """A lone case's values that are no integer axes, such as a data type, as an object of texts."""
-        return parameters_of(self.document["spec"])
+        return orjson.loads(self.display.parameters)
 
     @field
     def comparator(self) -> str:
         """How outputs are compared with the reference's."""
-        return str(self.document["spec"]["correctness"]["comparator"])
+        return self.display.comparator
 
     @field
     def correctness_description(self) -> str | None:
         """The publisher's account of that check."""
-        return self.document["spec"]["correctness"].get("description")  # type: ignore[no-any-return]
+        return self.display.correctness_description
 
     @field
     async def operation(self, info: Info) -> Operation | None:

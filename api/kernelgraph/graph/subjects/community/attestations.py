@@ -12,6 +12,7 @@ from kernelgraph.domain.attestations import AttestationState, AttestationType
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
+from kernelgraph.graph.execution.projections import projected, reads
 from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.roots import Node, node_loader
 from kernelgraph.graph.row_loaders import rows_by_id
@@ -20,6 +21,7 @@ from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
 from kernelgraph.graph.subjects.catalog.agreements import Agreement
 from kernelgraph.graph.subjects.catalog.measurements import Measurement
+from kernelgraph.graph.subjects.catalog.run_columns import RUN
 from kernelgraph.graph.subjects.catalog.runs import Run, load_run
 from kernelgraph.graph.subjects.community.maintainers import load_maintainers, may_moderate
 from kernelgraph.graph.subjects.community.run_argument import OnRun, run_row
@@ -56,9 +58,10 @@ class Attestation(Node):
         return self.row["id"]
 
     @field
+    @projected(RUN)
     async def run(self, info: Info) -> Run:
         """The run that was tried."""
-        return await load_run(info.context, self.row["run_id"])
+        return await load_run(info.context, self.row["run_id"], RUN.columns(info))
 
     @field
     async def author(self, info: Info) -> User | None:
@@ -187,6 +190,7 @@ async def _node(context: Context, key: str) -> Attestation | None:
 
 
 @field_of(Run, name="attestations")
+@reads()
 def run_attestations(
     root: Run, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
 ) -> Connection[Attestation]:
@@ -197,6 +201,7 @@ def run_attestations(
 
 
 @field_of(Run)
+@reads()
 async def attestation_summary(root: Run, info: Info) -> AttestationSummary:
     """How many people say what. The run's maintainers, and accounts that are gone, are left out."""
     return await info.context.load(_summaries, root.row_id) or AttestationSummary()

@@ -2,6 +2,7 @@
 
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import field_of
+from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.subjects.accounts.users import User, load_users
 from kernelgraph.graph.subjects.catalog.projects import Project
 from kernelgraph.graph.subjects.catalog.runs import Run
@@ -36,6 +37,7 @@ async def may_moderate(context: Context, post: PostRow) -> bool:
 
 
 @field_of(Run, name="maintainers")
+@reads()
 async def run_maintainers(root: Run, info: Info) -> list[User]:
     """Its submitter, and its project's maintainers."""
     return await load_users(info.context, (await load_maintainers(info.context, root.row_id)).live_user_ids)

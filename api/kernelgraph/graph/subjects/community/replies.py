@@ -9,6 +9,7 @@ from kernelgraph.domain.maintainers import ReplySubject
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, enum_type, field, field_of, object_type
+from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.roots import Node, node_loader
 from kernelgraph.graph.row_loaders import rows_by_id
@@ -145,6 +146,7 @@ async def viewer_can_reply(root: Attestation, info: Info) -> bool:
 
 
 @field_of(Run)
+@reads()
 def statements(
     root: Run, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
 ) -> Connection[Reply]:
@@ -153,6 +155,7 @@ def statements(
 
 
 @field_of(Run)
+@reads("retracted_at", "disputed")
 async def viewer_can_add_statement(root: Run, info: Info) -> bool:
     """Whether to offer `addStatement`."""
     retracted = root.row["retracted_at"] is not None

@@ -8,14 +8,16 @@ import strawberry
 from kernelgraph.graph.connections import After, Before, Connection, First, Last
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, field, field_of, object_type
+from kernelgraph.graph.execution.projections import projected, reads
 from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.row_loaders import objects_by_id
-from kernelgraph.graph.subjects.catalog.groups import GROUPS, ComparisonGroup
+from kernelgraph.graph.subjects.catalog.groups import ComparisonGroup
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection
 from kernelgraph.graph.subjects.catalog.operations import Operation, load_operation
 from kernelgraph.graph.subjects.catalog.protocols import PROTOCOLS, Protocol
-from kernelgraph.graph.subjects.catalog.runs import Run, run_of
+from kernelgraph.graph.subjects.catalog.run_columns import RUN
+from kernelgraph.graph.subjects.catalog.runs import Run, run_connection
 from kernelgraph.workflows.evidence.advisories import can_withdraw, scope_of
 from kernelgraph_db.queries.catalog import browsing
 from kernelgraph_db.queries.evidence import advisories as queries
@@ -72,13 +74,12 @@ class Advisory(Node):
         return await load_operation(info.context, self.row["operation_digest"])
 
     @field
+    @projected(RUN)
     def runs(
         self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
     ) -> Connection[Run]:
         """The runs within its scope, whenever they were imported. The latest observed comes first."""
-        return catalog_connection(
-            info, queries.COVERED_RUNS, run_of, first, after, last, before, parent=self.row["id"]
-        )
+        return run_connection(info, queries.COVERED_RUNS, first, after, last, before, parent=self.row["id"])
 
     @field
     def viewer_can_withdraw(self, info: Info) -> bool:
@@ -150,9 +151,10 @@ async def advisories_of_group(root: ComparisonGroup, info: Info) -> list[Advisor
 
 
 @field_of(Run, name="advisories")
+@reads("protocol_digest", "operation_digest", "observed_at")
 async def advisories_of_run(root: Run, info: Info) -> list[Advisory]:
     """The advisories in force on it, newest first."""
-    group = await info.context.load_existing(GROUPS, root.row["group_id"])
+    row = root.row
     return await load_covering(
-        info.context, group.protocol_digest, group.operation_digest, root.row["observed_at"]
+        info.context, row["protocol_digest"], row["operation_digest"], row["observed_at"]
     )

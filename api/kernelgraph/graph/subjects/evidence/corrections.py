@@ -7,6 +7,7 @@ from strawberry import ID
 
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, field, field_of, input_type, object_type
+from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.ids import row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.retries import idempotency_key_field
@@ -34,6 +35,7 @@ class Supersession:
 
 
 @field_of(Run)
+@reads("retracted_at", "retraction_reason")
 def retraction(root: Run) -> Retraction | None:
     """Null unless the run is retracted."""
     at, reason = root.row["retracted_at"], root.row["retraction_reason"]
@@ -41,6 +43,7 @@ def retraction(root: Run) -> Retraction | None:
 
 
 @field_of(Run)
+@reads("superseded_at", "supersession_reason")
 def supersession(root: Run) -> Supersession | None:
     """Null unless the run is superseded."""
     at = root.row["superseded_at"]
@@ -48,6 +51,7 @@ def supersession(root: Run) -> Supersession | None:
 
 
 @field_of(Run)
+@reads("replacement_id")
 async def superseded_by(root: Run, info: Info) -> Run | None:
     """The run that took its place."""
     return await load_optional_run(info.context, root.row["replacement_id"])

@@ -16,6 +16,7 @@ from kernelgraph.domain.statuses import RunStatus
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, field, field_of, input_type, object_type
+from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.mutations import UserError, mutation, open_to_anyone, user_errors
 from kernelgraph.graph.roots import Node, node_loader
@@ -144,6 +145,7 @@ def disputed(root: Run) -> bool:
 
 
 @field_of(Run)
+@reads()
 def reruns(
     root: Run, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
 ) -> Connection[Rerun]:
@@ -154,6 +156,7 @@ def reruns(
 
 
 @field_of(Run)
+@reads()
 async def evidence_history(root: Run, info: Info) -> list[EvidenceChange]:
     """The level that it was published with, then each change of level or of dispute."""
     return await info.context.load_existing(_histories, root.row_id)

@@ -15,7 +15,7 @@ async def _load_tolerances(context: Context, digests: list[str]) -> dict[str, fl
     return await tolerances_of(context.db, digests)
 
 
-_tolerances = Loader(_load_tolerances)
+_tolerances = Loader(_load_tolerances, weigh=lambda _: 200)
 
 
 @field_of(Protocol)

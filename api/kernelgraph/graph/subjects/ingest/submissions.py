@@ -8,6 +8,7 @@ import strawberry
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
+from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.roots import Node, node_loader
 from kernelgraph.graph.row_loaders import rows_by_id
@@ -137,6 +138,7 @@ async def _submission_node(context: Context, key: str) -> Submission | None:
 
 
 @field_of(Run)
+@reads()
 async def submitter(root: Run, info: Info) -> User | None:
     """Who submitted it. Null for an imported run, and once the account is deleted."""
     return await load_user(info.context, await info.context.load(_submitters, root.row_id))

@@ -1,0 +1,158 @@
+"""The fields of a run, and of what it refers to, that a plan can take straight from one row."""
+
+from functools import partial
+
+import orjson
+from strawberry.utils.str_converters import to_camel_case
+
+from kernelgraph.domain import ranking
+from kernelgraph.domain.evidence import EvidenceLevel
+from kernelgraph.domain.ranking import ComparisonProfile, IneligibleReason
+from kernelgraph.domain.statuses import RunStatus
+from kernelgraph.graph.execution.projections import Part, Projection, Stored, converted
+from kernelgraph.graph.ids import global_id
+from kernelgraph_db.queries.catalog.runs import WHOLE_RUN
+
+STATUSES = {status.value: status for status in RunStatus}
+LEVELS = dict(EvidenceLevel.__members__)
+
+
+def passed_check(checked: bool, status: str) -> bool:
+    return checked and status == RunStatus.PASSED
+
+
+def json_object(text: str | None) -> object:
+    return orjson.loads(text) if text else {}
+
+
+def profile_of(source_native: bool) -> ComparisonProfile:
+    return ComparisonProfile.SOURCE_NATIVE if source_native else ComparisonProfile.STRICT_EXACT
+
+
+def ratio_if_ranked(rank: int | None, value: float | None, leader_value: float | None) -> float | None:
+    if rank is None or value is None or leader_value is None:
+        return None
+    return ranking.ratio_to_leader(value, leader_value)
+
+
+def _why_unranked(
+    rank: int | None, status: str, value: float | None, metric_key: str, retraction: int, supersession: int
+) -> list[IneligibleReason]:
+    if rank is not None:
+        return []
+    facts: ranking.EligibilityFacts = {
+        "status": status,
+        "value": value,
+        "publication": 0,
+        "retraction_publication": retraction,
+        "supersession_publication": supersession,
+    }
+    return ranking.why_unranked(facts, metric_key)
+
+
+_LEVEL = converted(LEVELS.__getitem__, "level")
+
+
+def _node(type_name: str, prefix: str, fields: str, unless_null: str, **others: Stored) -> Part:
+    """An object with a digest, whose columns are named as `prefix_field`. It is null until it is imported."""
+    columns = {to_camel_case(name): f"{prefix}_{name}" for name in ("digest", *fields.split())}
+    node_id = converted(partial(global_id, type_name), columns["digest"])
+    return Part({"id": node_id, **columns, **others}, f"{prefix}_{unless_null}")
+
+
+_OPERATION_FIELDS = "slug name display_name family description aliases tags"
+_OPERATION = _node("Operation", "operation", _OPERATION_FIELDS, unless_null="slug")
+_IMPLEMENTATION = _node(
+    "Implementation",
+    "implementation",
+    "name title revision repository commit language license",
+    unless_null="language",
+    sourceAvailable="source_available",
+    project=_node("Project", "project", "slug name repository homepage", unless_null="slug"),
+    operation=_node("Operation", "implemented", _OPERATION_FIELDS, unless_null="slug"),
+)
+_WORKLOAD = _node(
+    "Workload",
+    "workload",
+    "label case_count comparator correctness_description",
+    unless_null="case_count",
+    parameters=converted(json_object, "workload_parameters"),
+)
+_GROUP = Part(
+    {
+        "id": converted(partial(global_id, "ComparisonGroup"), "group_id"),
+        "key": "group_key",
+        "metricKey": "metric_key",
+        "runCount": "run_count",
+        "rankedCount": "ranked_count",
+        "workload": _WORKLOAD,
+        "operation": _OPERATION,
+    }
+)
+_STANDING = Part(
+    {
+        "rank": "rank",
+        "tied": "tied",
+        "outOf": "ranked_count",
+        "ratioToLeader": converted(ratio_if_ranked, "rank", "value", "leader_value"),
+        "profile": converted(profile_of, "source_native"),
+        "ineligibleReasons": converted(
+            _why_unranked,
+            *("rank", "status", "value", "metric_key", "retraction_publication", "supersession_publication"),
+        ),
+        "evidenceLevel": _LEVEL,
+        "disputed": "disputed",
+        "group": _GROUP,
+    }
+)
+_PRIMARY = Part(
+    {
+        "metric": "metric",
+        "statistic": "statistic",
+        "unit": "unit",
+        "value": "value",
+        "display": "display",
+        "sampleCount": "sample_count",
+    },
+    unless_null="unit",
+)
+_CORRECTNESS = Part(
+    {
+        "passed": converted(passed_check, "checked", "status"),
+        "checked": "checked",
+        "policyPublished": "policy_published",
+        "comparator": "comparator",
+        "maximumAbsoluteError": "maximum_absolute_error",
+        "maximumRelativeError": "maximum_relative_error",
+        "matchedRatio": "matched_ratio",
+    }
+)
+
+RUN = Projection(
+    "Run",
+    {
+        "id": converted(partial(global_id, "Run"), "digest"),
+        "digest": "digest",
+        "title": "title",
+        "description": "description",
+        "labels": converted(json_object, "labels"),
+        "status": converted(STATUSES.__getitem__, "status"),
+        "observedAt": "observed_at",
+        "publishedAt": "published_at",
+        "externalId": "external_id",
+        "sourceSummary": "source_summary",
+        "evidenceLevel": _LEVEL,
+        "disputed": "disputed",
+        "workloadDigest": "workload_digest",
+        "implementationDigest": "implementation_digest",
+        "primary": _PRIMARY,
+        "correctness": _CORRECTNESS,
+        "standing": _STANDING,
+        "implementation": _IMPLEMENTATION,
+        "workload": _WORKLOAD,
+        "operation": _OPERATION,
+        "speedOfLight": Part({"impossible": "impossible"}, unless_null="impossible"),
+    },
+    always=frozenset({"id"}),
+    whole=WHOLE_RUN,
+)
