@@ -138,6 +138,8 @@ NAMES: dict[str, str] = {
     "kernelgraph.workflows.reports.IssueReason": "kernelgraph.domain.reports.IssueReason",
     "kernelgraph.workflows.reports.IssueReportEventKind": "kernelgraph.domain.reports.IssueReportEventKind",
     "kernelgraph.workflows.reports.IssueReportState": "kernelgraph.domain.reports.IssueReportState",
+    "kernelgraph.workflows.rerun_queue.Candidate": "kernelgraph_compat.retired.queries.Candidate",
+    "kernelgraph.workflows.rerun_queue.rerun_candidates": "kernelgraph_compat.retired.queries.rerun_candidates",
     "kernelgraph.workflows.runners.registration": "kernelgraph_compat.retired.audit.registration",
     "kernelgraph.workflows.tolerances.setting": "kernelgraph_compat.retired.audit.setting",
     "kernelgraph.workflows.verification.acts.check_acts": "kernelgraph.workflows.evidence.verification.audited_actions.check_audited_actions",

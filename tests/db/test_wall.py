@@ -7,7 +7,7 @@ from kernelgraph_db.database import Role
 
 # A table that is not named here is taken to hold evidence.
 COMMUNITY = {"attestations", "issue_reports", "issue_report_events", "capped_actions", "event_topics"}
-COMMUNITY |= {"project_claims", "replies", "inquiries", "inquiry_messages"}
+COMMUNITY |= {"project_claims", "replies", "inquiries", "inquiry_messages", "rerun_queue"}
 ACCOUNTS = {
     "people",
     "users",
@@ -22,7 +22,7 @@ ACCOUNTS = {
     "follows",
 }
 # Every writer appends to these.
-SHARED = {"audit_events", "events", "idempotency_keys"}
+SHARED = {"audit_events", "events", "idempotency_keys", "rerun_queue_changes"}
 # The sequencer fills inboxes under the community role, and their owners mark and empty them.
 INBOXES = {"notifications"}
 MAY_WRITE = {
@@ -131,6 +131,7 @@ async def test_a_new_table_with_a_careless_grant_is_noticed(writable_tables, sup
         # A request lets runners execute a submitted kernel, which could write its own result.
         "insert into rerun_requests (run_id) values (1)",
         "update rerun_jobs set state = 'LAPSED'",
+        "insert into history_entries (kind) values ('user.suspend')",
         "delete from runner_nonces",
         "create table standings_2 ()",
     ],

@@ -25,6 +25,7 @@ from kernelgraph.server.response_cache import ResponseCache
 from kernelgraph.server.webhooks.dispatcher import Dispatcher
 from kernelgraph.settings import Settings
 from kernelgraph.web import routes as pages
+from kernelgraph.workflows.community import rerun_queue
 from kernelgraph.workflows.events import sequencing
 from kernelgraph.workflows.services import connect
 
@@ -82,6 +83,7 @@ def create_app(settings: Settings | None = None) -> Starlette:
             # This worker's own writes show at once, without waiting for the notification.
             services.db.on_tagged_change.append(cache.drop)
             background = [asyncio.create_task(sequencing.watch(services))]
+            background.append(asyncio.create_task(rerun_queue.watch(services)))
             background.append(asyncio.create_task(Dispatcher(services).run()))
             if cache.listener:
                 background.append(asyncio.create_task(cache.listener.run()))

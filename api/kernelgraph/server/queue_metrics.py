@@ -6,20 +6,12 @@ from collections.abc import Iterator
 from prometheus_client.core import GaugeMetricFamily, Metric
 
 from kernelgraph.server.sampling import Sample
-from kernelgraph.workflows.community.rerun_queue import ranked_candidates
-from kernelgraph_db.database import Session
 from kernelgraph_db.queries import queues
-from kernelgraph_db.queries.queues import BacklogRow
-
-
-async def _backlogs(session: Session) -> list[BacklogRow]:
-    reruns = BacklogRow(queue="reruns", size=len(await ranked_candidates(session)), oldest=None)
-    return [*await queues.backlogs(session), reruns]
 
 
 class QueueMetrics:
     def __init__(self) -> None:
-        self.backlogs = Sample(_backlogs)
+        self.backlogs = Sample(queues.backlogs)
 
     def collect(self) -> Iterator[Metric]:
         sizes = GaugeMetricFamily("kernelgraph_queue_size", "Items that wait for staff.", labels=["queue"])

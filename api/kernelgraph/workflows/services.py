@@ -16,6 +16,8 @@ class Services:
     settings: Settings
     # Where this process's publications wait for each other, without holding a connection.
     publishing: asyncio.Lock = field(default_factory=asyncio.Lock, compare=False)
+    # The same for its updates of the rerun queue.
+    queueing: asyncio.Lock = field(default_factory=asyncio.Lock, compare=False, kw_only=True)
     events: EventWakeup = field(default_factory=EventWakeup, compare=False)
 
 

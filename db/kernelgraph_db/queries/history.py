@@ -36,50 +36,34 @@ _CHANGES = """(
     ) was on true
 )"""
 
-# A publication is stamped just after its audit event, in whole milliseconds.
-_REVOCATIONS = """(
-    select position, target, (
-        select id from publications
-        where stored_at >= date_trunc('milliseconds', at) order by stored_at limit 1
-    ) as publication
-    from audit_events where action = 'runner.revoke'
-)"""
-
-# `step` puts a cause before its effect within one millisecond. `runner` is the runner behind an entry.
-# The first release's supersessions did not name the replacement in their event.
-_ENTRIES = f"""(
-    select at, 0::bigint as step, position as number, action as kind, position, actor_id, target, reason,
+# What the entry `e` says. The first release's supersessions did not name the replacement in their event.
+_DETAILS = f"""cross join lateral (
+    select at, position, actor_id, target, reason,
         case when action = 'run.supersede' and data is null then (
             select json_build_object('replacement', replacement.digest)::text
             from runs join supersessions on run_id = runs.id
             join runs replacement on replacement.id = replacement_id
             where runs.digest = substr(target, length('Run:') + 1) collate "C"
-        ) else data end as data,
-        null::text as runner
-    from audit_events
+        ) else data end as data
+    from audit_events where e.step = 0 and position = e.number
     union all
-    select recorded_at, 1, reruns.id, 'rerun.record', null, null, 'Run:' || digest collate "default", null,
-        json_build_object('runner', runner_id, 'verdict', verdict)::text, 'Runner:' || runner_id
-    from reruns join runs on runs.id = run_id
+    select recorded_at, null, null, e.subjects[1] collate "default", null,
+        json_build_object('runner', runner_id, 'verdict', verdict)::text
+    from reruns where e.step = 1 and id = e.number
     union all
-    select stored_at, 2, c.id, 'level.change', null, null, 'Run:' || digest collate "default", reason,
+    select e.at, null, null, e.subjects[1] collate "default", reason,
         json_build_object(
             'before', level_before || case when was_disputed then ' (disputed)' else '' end,
             'after', level || case when disputed then ' (disputed)' else '' end
-        )::text,
-        coalesce(
-            (select 'Runner:' || runner_id from reruns where id = rerun_id),
-            (select target from {_REVOCATIONS} revocations where publication = c.publication)
-        )
-    from {_CHANGES} c
-    join runs on runs.id = c.run_id and runs.publication < c.publication
-    join publications on publications.id = c.publication
-) as entries"""
+        )::text
+    from {_CHANGES} c where e.step = 2 and c.id = e.number
+    limit 1
+) details"""
 
 _LEVELS = "array['REPORTED', 'REPRODUCIBLE', 'VERIFIED', 'REPLICATED']"
 _DEMOTIONS = f"""(
     select position, target, c.id, run_id, level_before, level as level_after
-    from {_REVOCATIONS} revocations join {_CHANGES} c using (publication)
+    from revocations join {_CHANGES} c using (publication)
     where array_position({_LEVELS}, level) < array_position({_LEVELS}, level_before)
 ) as demotions"""
 
@@ -97,23 +81,38 @@ def entries(
     kind: str | None, actors: tuple[str, ...] | None, subjects: tuple[str, ...] | None
 ) -> Listing[HistoryRow]:
     """The newest first. Actors and subjects are written as targets are; the operator is `operator`."""
-    order = (
-        Key("date_trunc('milliseconds', at)", "timestamptz"),
-        Key("step", "bigint"),
-        Key("number", "bigint"),
+    found = Listing(
+        "history",
+        "details.*, e.kind",
+        "history_entries e",
+        (Key("e.at", "timestamptz"), Key("e.step", "bigint"), Key("e.number", "bigint")),
+        descending=True,
+        joins=_DETAILS,
+        row=HistoryRow,
     )
-    columns = "at, kind, position, actor_id, target, reason, data"
-    return (
-        Listing("history", columns, _ENTRIES, order, descending=True, row=HistoryRow)
-        .filter("{}::text in (kind, split_part(kind, '.', 1))", kind)
-        .filter(
-            "case step when 0 then coalesce('User:' || actor_id, 'operator') else runner end = any({})",
-            actors,
-        )
-        .filter(
-            "array[target, runner, 'User:' || actor_id, 'AuditEvent:' || position] && {}::text[]", subjects
-        )
+    # The offset keeps the planner from walking the whole history in search of a page of these.
+    if subjects is not None:
+        about = "(select * from history_entries where subjects && $1::text[] offset 0) e"
+        found = found._replace(source=about, args=(subjects,))
+    of_kind = "e.kind = {}" if kind and "." in kind else "split_part(e.kind, '.', 1) = {}"
+    # One actor's entries lie in order in an index.
+    if actors is not None and len(actors) == 1:
+        return found.filter(of_kind, kind).filter("e.actor = {}", actors[0])
+    return found.filter(of_kind, kind).filter("e.actor = any({})", actors)
+
+
+async def wrong_entries(session: Session) -> list[str]:
+    """The index's entries that are missing, spare or different, each by its kind and number."""
+    rows = await session.fetch(
+        """
+        select distinct kind || ' ' || number from (
+            table history_entries
+            union all select at, step, number, kind, actor, subjects from derived_history_entries
+        ) both_sides
+        group by at, step, number, kind, actor, subjects having count(*) = 1 order by 1
+        """
     )
+    return [row[0] for row in rows]
 
 
 async def accounts_and_runners_named(session: Session, name: str) -> list[str]:

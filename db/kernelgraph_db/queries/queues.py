@@ -83,5 +83,6 @@ async def backlogs(session: Session) -> list[BacklogRow]:
         from issue_reports where answered
         union all select 'pending_submissions', count(*), min(submitted_at)
         from submissions where state = 'PENDING'
+        union all select 'reruns', count(*), null from rerun_queue
         """
     )

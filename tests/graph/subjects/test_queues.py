@@ -37,6 +37,7 @@ async def test_the_traffic_and_backlog_of_each_queue(api, publish, make_token, s
     refused = await api.post(query.replace("4", "91"), headers={"Authorization": f"Bearer {admin.token}"})
     assert refused["errors"][0]["message"] == "days must be from 1 to 90."
 
+    await admin.read("{ review { rerunQueue { totalCount } } }")  # or the gauge lags by some seconds
     series = {
         family.name: {sample.labels["queue"]: sample.value for sample in family.samples}
         for family in text_string_to_metric_families((await api.http.get("/metrics")).text)

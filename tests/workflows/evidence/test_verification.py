@@ -130,6 +130,7 @@ TAMPERINGS = [
     ("delete from supersessions", f"run {RUNS[1]}: the audit log's run.supersede"),
     (f"insert into retractions values ({THIRD}, 1, now(), 'Mine.')", "rank is 1 and should be None"),
     ("update audit_events set actor_id = null where action = 'run.retract'", "does not match its hash"),
+    ("delete from history_entries where step = 2", "its row of history_entries is missing"),
     ("delete from audit_events where action = 'run.supersede'", "audit"),
 ]
 

@@ -196,7 +196,7 @@ async def history(
 ) -> Connection[HistoryEntry]:
     """What staff, the operator and runners did, and the levels that changed, newest first."""
     context = info.context
-    actors = (*await _named(context, actor), actor.strip().lower()) if actor else None
+    actors = await _actors(context, actor) if actor else None
     subjects = await _subjects(context, root.actor, about) if about else None
     return connection(
         info, queries.entries(kind or None, actors, subjects), _entry, first, after, last, before
@@ -209,6 +209,11 @@ async def _named(context: Context, name: str) -> list[str]:
     parsed = parse_id(name)
     keyed = [name] if _TARGET.fullmatch(name) else [":".join(parsed)] if parsed else []
     return keyed + await queries.accounts_and_runners_named(context.db, name)
+
+
+async def _actors(context: Context, name: str) -> tuple[str, ...]:
+    operator = ["operator"] if name.strip().lower() == "operator" else []
+    return (*await _named(context, name), *operator)
 
 
 async def _subjects(context: Context, viewer: Actor, name: str) -> tuple[str, ...]:

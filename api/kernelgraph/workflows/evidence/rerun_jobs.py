@@ -19,12 +19,13 @@ from kernelgraph.domain.runner_requests import (
     RunnerRequest,
     TakeJob,
 )
-from kernelgraph.workflows.community.rerun_queue import ranked_candidates
+from kernelgraph.workflows.community.rerun_queue import catch_up
 from kernelgraph.workflows.errors import conflict, invalid
 from kernelgraph.workflows.evidence.reruns import authenticate_runner
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.database import Role, Transaction
 from kernelgraph_db.queries.catalog.browsing import all_gpus
+from kernelgraph_db.queries.community import rerun_queue
 from kernelgraph_db.queries.evidence import rerun_jobs, runners
 from kernelgraph_db.queries.evidence.rerun_jobs import JobRow
 
@@ -48,7 +49,8 @@ async def take_job(services: Services, document: object) -> Offer:
     }
     # The queue is read before the lock is held, so a rerun recorded since then may have outdated it.
     newest_rerun = await rerun_jobs.newest_rerun(reader)
-    queue = await ranked_candidates(reader, tuple(gpus))
+    await catch_up(services)
+    queue = await rerun_queue.runs_in_order(reader, gpus)
     async with _answering(services, runner_id, request, request.gpu) as tx:
         job = await rerun_jobs.lease_next(
             tx,
@@ -56,7 +58,7 @@ async def take_job(services: Services, document: object) -> Offer:
             colleagues=[other for other, name in operators.items() if name == operators[runner_id]],
             gpus=gpus,
             harness=request.harness,
-            queue=[candidate.run_id for candidate in queue],
+            queue=queue,
             queue_read_at_rerun=newest_rerun,
             verified=VERIFIED_LEVELS,
             lease_seconds=settings.rerun_lease_seconds,

@@ -7,6 +7,7 @@ from kernelgraph.domain.evidence import Evidence, EvidenceLevel, explain
 from kernelgraph.workflows.evidence.derivation import Derived, derive
 from kernelgraph.workflows.evidence.publications import Publication
 from kernelgraph_db.database import Session
+from kernelgraph_db.queries.community import rerun_queue
 from kernelgraph_db.queries.evidence import derived_tables, search_facts, standings
 from kernelgraph_db.queries.evidence.derived_tables import (
     GROUP_SOURCES,
@@ -65,6 +66,7 @@ async def refresh_groups(
         await derived_tables.replace_group_standings(p.tx, p.id, summaries)
         if not p.discarded:
             await search_facts.refresh_groups(p.tx, derived.group_ids)
+            await rerun_queue.note_change(p.tx, list(derived.runs))
 
         in_projects = (c.fresh.run_id for c in relisted if c.fresh and c.fresh.project_digest)
         if linked := {derived.runs[run_id]["implementation_digest"] for run_id in in_projects}:

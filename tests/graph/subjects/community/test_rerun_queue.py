@@ -1,6 +1,10 @@
+from kernelgraph.formats.entries import BoundsEntry
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.accounts.tokens import create_operator_token
 from kernelgraph.workflows.actors import StaffRole
+from kernelgraph.workflows.community.rerun_queue import check_queue
+from kernelgraph.workflows.evidence.publications import publication
+from kernelgraph.workflows.ingest import publishing
 from kernelgraph.workflows.services import connect
 from tests.builders import digest, environment, implementation, ranked_bundle, run_document
 from tests.formats.traces import samples
@@ -151,3 +155,44 @@ async def test_claims_count_by_their_own_numbers(api, curator, member, publish):
     assert await counted("COULD_NOT_REPRODUCE", right | {"status": "INVALID_REFERENCE"}) == (1, 0, 0, 0)
     assert await counted("REPRODUCED", right | {"status": "TIMEOUT"}) == (0, 1, 0, 1)
     assert await counted("REGRESSION_OBSERVED", observed="2 µs") == (0, 0, 1, 0)
+
+
+async def test_the_stored_queue_follows_every_kind_of_change(
+    api, admin, member, make_token, publish, services, superuser
+):
+    bundle = ranked_bundle(1000, 1100, 1200)
+    await publish(bundle)
+    runs, doubter, machine = bundle["runs"], Caller(api, member.token), await admin.register()
+    reporter, moderator = Caller(api, await make_token("reporter")), Caller(api, admin.token)
+
+    async def titles():
+        found = [title for title, _ in await queue(admin)]
+        assert [fault async for fault in check_queue(services.db.reader)] == []
+        return found
+
+    post = await doubter.attest(digest(runs[1]), "COULD_NOT_REPRODUCE")
+    await reporter.report(digest(runs[2]))
+    assert await titles() == ["run-1", "run-2"]
+    user = (await doubter.read("{ viewer { user { id } } }"))["viewer"]["user"]["id"]
+    await moderator.do("suspendUser", user=user, reason="Spam.")
+    assert await titles() == ["run-2"]
+    await moderator.do("reinstateUser", user=user, reason="Not spam.")
+    assert await titles() == ["run-1", "run-2"]
+    await admin.record(machine.rerun(runs[1], 1100))
+    assert await titles() == ["run-2"]
+    await admin.do("revokeRunner", runner=machine.id, reason="Sold.")
+    assert await titles() == ["run-1", "run-2"]
+    await moderator.do("hideAttestation", attestation=post["id"], reason="Spam.")
+    assert await titles() == ["run-2"]
+    await doubter.attest(digest(runs[1]), "COULD_NOT_REPRODUCE")
+    assert await titles() == ["run-1", "run-2"]
+    await doubter.do("deleteAccount", login="member")
+    assert await titles() == ["run-2"]
+    async with publication(services) as p:
+        bound = BoundsEntry(runs[0]["run"]["spec"]["workloadDigest"], "NVIDIA B200", (1050,))
+        await publishing.publish(p, [bound])
+    assert await titles() == ["run-0", "run-2"]
+
+    await superuser.execute("update rerun_queue set priority = 0 where impossible")
+    [fault] = [fault async for fault in check_queue(services.db.reader)]
+    assert "its row of rerun_queue" in fault

@@ -4,14 +4,16 @@ from typing import Annotated
 
 import strawberry
 
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, list_connection
+from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter
 from kernelgraph.graph.subjects.catalog.runs import Run, load_run
 from kernelgraph.graph.subjects.review import Review
-from kernelgraph.workflows.community.rerun_queue import Candidate, rerun_candidates
+from kernelgraph.workflows.community.rerun_queue import current_queue, doubts_of
+from kernelgraph_db.paging import Listing
 from kernelgraph_db.queries.catalog.gpus import GpuFilter
+from kernelgraph_db.queries.community.rerun_queue import QueuedRow
 
 
 @object_type
@@ -29,8 +31,12 @@ class RerunCandidate:
 
 async def _load_queues(
     context: Context, gpus: list[GpuFilter | None]
-) -> dict[GpuFilter | None, list[Candidate]]:
-    return {gpu: await rerun_candidates(context.db, context.actor, gpu) for gpu in gpus}
+) -> dict[GpuFilter | None, Listing[QueuedRow]]:
+    return {gpu: await current_queue(context.services, context.actor, gpu) for gpu in gpus}
+
+
+def _candidate(row: QueuedRow) -> RerunCandidate:
+    return RerunCandidate(run_id=row["run_id"], reasons=doubts_of(row).reasons)
 
 
 _queues = Loader(_load_queues)
@@ -48,15 +54,5 @@ async def rerun_queue(
     before: Before = None,
 ) -> Connection[RerunCandidate]:
     """Runs that are disputed, doubted or far ahead, the most worth GPU time first. For any staff role."""
-    return list_connection(
-        info,
-        "rerun-queue",
-        await info.context.load_existing(_queues, await gpu_filter(info.context, gpu)),
-        Candidate.position,
-        ("double precision", "bigint"),
-        lambda candidate: RerunCandidate(run_id=candidate.run_id, reasons=candidate.doubts.reasons),
-        first,
-        after,
-        last,
-        before,
-    )
+    queue = await info.context.load_existing(_queues, await gpu_filter(info.context, gpu))
+    return connection(info, queue, _candidate, first, after, last, before)

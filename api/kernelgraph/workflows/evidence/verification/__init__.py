@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Callable
 
 from kernelgraph.workflows import audit
+from kernelgraph.workflows.community.rerun_queue import check_queue
 from kernelgraph.workflows.events.verification import check_events
 from kernelgraph.workflows.evidence.displays import check_displays
 from kernelgraph.workflows.evidence.standings import check_standings
@@ -14,11 +15,17 @@ from kernelgraph.workflows.evidence.verification.search_facts import check_searc
 from kernelgraph.workflows.evidence.verification.serving import check_serving
 from kernelgraph.workflows.evidence.verification.signatures import check_signatures
 from kernelgraph_db.database import Session
+from kernelgraph_db.queries import history
 
 
 async def _check_audit_chain(session: Session) -> AsyncIterator[str]:
     for fault in await audit.check_chain(session):
         yield fault
+
+
+async def _check_history(session: Session) -> AsyncIterator[str]:
+    for entry in await history.wrong_entries(session):
+        yield f"{entry}: its row of history_entries is missing, spare or different"
 
 
 # Each check takes on trust only what the ones before it have covered.
@@ -33,6 +40,8 @@ _CHECKS: dict[str, Callable[[Session], AsyncIterator[str]]] = {
     "Serving runs": check_serving,
     "Events and inboxes": check_events,
     "Maintainers and their replies": check_maintainers,
+    "Staff's history": _check_history,
+    "Rerun queue": check_queue,
     # Last, since a manifest that PostgreSQL cannot parse ends the transaction.
     "Search index": check_search_facts,
 }
