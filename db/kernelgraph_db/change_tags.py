@@ -20,7 +20,7 @@ ATTESTATIONS = "attestations"
 
 # What posting an attestation writes, and the views and functions that read it.
 ATTESTATION_RELATIONS = frozenset(
-    {"attestations", "attestation_stances", "capped_actions", "events", "idempotency_keys"}
+    {"attestations", "attestation_stances", "capped_actions", "events", "idempotency_keys", "spend_quota"}
 )
 # The same for all that the two roles can write. A test holds both sets to the database.
 COMMUNITY_RELATIONS = ATTESTATION_RELATIONS | {
