@@ -14,12 +14,13 @@ from kernelgraph.web.browser import SESSION_COOKIE
 from kernelgraph.workflows.accounts import sessions, tokens
 from kernelgraph.workflows.accounts.linking import is_linked, link_former_account
 from kernelgraph.workflows.accounts.secrets import secret_hash
-from kernelgraph.workflows.accounts.users import actor_for
+from kernelgraph.workflows.accounts.users import actor_for, actor_of
 from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.errors import Unauthenticated, Unavailable
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.queries.accounts import sessions as session_rows
 from kernelgraph_db.queries.accounts import tokens as token_rows
+from kernelgraph_db.queries.accounts.users import by_subjects
 
 
 class Credentials:
@@ -69,4 +70,7 @@ class Credentials:
             raise Unauthenticated(str(error)) from error
         if not await is_linked(self._services, identity):
             await link_former_account(self._services, identity)
+        reader = self._services.db.reader
+        if account := await self._lookups.ask(reader, by_subjects, (identity.provider,), identity.subject):
+            return actor_of(account)
         return await actor_for(self._services, identity, issued_at)

@@ -1,7 +1,6 @@
 """Personal API tokens: making, recognising and revoking them."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -54,9 +53,12 @@ async def actor_of_holder(services: Services, found: tokens.TokenHolderRow | Non
     owner = actor_of(found)
     named = staff_roles(found["token_roles"])
     unnarrowed = StaffRole.ADMIN in named or named >= staff_roles(found["roles"])
-    return replace(
-        owner,
-        roles=frozenset(filter(owner.holds, named)),
+    return Actor(
+        owner.user_id,
+        owner.person_id,
+        owner.login,
+        frozenset(filter(owner.holds, named)),
+        owner.suspended,
         token_id=found["token_id"],
         # A local account cannot sign in by itself, so the operator's token does what a session does.
         manages_account=found["from_operator"] and unnarrowed,

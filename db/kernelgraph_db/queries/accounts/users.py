@@ -38,6 +38,10 @@ class AccountRow(TypedDict):
     roles: list[str]
 
 
+class SubjectRow(AccountRow):
+    subject: str
+
+
 class UserRow(AccountRow):
     provider: str
     name: str | None
@@ -56,6 +60,20 @@ async def by_id(session: Session, user_id: int) -> UserRow | None:
 
 async def by_identity(session: Session, provider: str, subject: str) -> UserRow | None:
     return await session.fetchrow(f"{_LIVE} and u.provider = $1 and u.subject = $2", provider, subject)
+
+
+async def by_subjects(session: Session, provider: str, subjects: Sequence[str]) -> dict[str, SubjectRow]:
+    rows = await session.fetch(
+        f"""
+        select found.* from unnest($2::text[]) asked, lateral (
+            select u.id, u.person_id, u.login, p.suspended_at, {HELD_ROLES}, u.subject from {ACCOUNTS}
+            where u.provider = $1 and u.subject = asked and u.deleted_at is null limit 1
+        ) found
+        """,
+        provider,
+        subjects,
+    )
+    return {row["subject"]: row for row in rows}
 
 
 async def by_login(session: Session, login: str) -> list[UserRow]:
