@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, Protocol, Self
 
 from kernelgraph_db import change_tags
+from kernelgraph_db.batching import Batcher
 from kernelgraph_db.busy_pool import BusyPool
 from kernelgraph_db.pools import (
     DatabaseUnavailable,
@@ -88,6 +89,7 @@ class Database:
         self._writers = writers
         self._role_names = role_names
         self._pooler = pooler
+        self.batcher = Batcher(self)
         self.replica: Replica | None = None
         self.reader: Session = Reader(change_tags.tagging(self._read))
         # Both are called after each write that this process announces, the second with its tags.

@@ -61,7 +61,15 @@ class Agreement:
         cases = [
             asdict(case) | {"observed": case.observed and case.observed._asdict()} for case in self.cases
         ]
-        return asdict(self) | {"verdict": self.verdict.value, "cases": cases}
+        return {
+            "verdict": self.verdict.value,
+            "tolerance": self.tolerance,
+            "ratio": self.ratio,
+            "reasons": self.reasons,
+            "differences": tuple(map(asdict, self.differences)),
+            "cases": cases,
+            "rule": self.rule,
+        }
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:

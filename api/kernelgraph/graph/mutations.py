@@ -19,6 +19,7 @@ from kernelgraph.workflows.errors import UserErrorCode
 F = TypeVar("F", bound=Callable[..., Awaitable[Any]])
 
 _MOST_TEXT_FAULTS = 20
+_graphql_name = functools.cache(to_camel_case)
 
 enum_type(
     UserErrorCode,
@@ -97,4 +98,5 @@ def unstorable_text(value: object, *path: str) -> Iterator[errors.UserError]:
             yield from unstorable_text(item, *path)
     elif hasattr(value, "__dataclass_fields__"):
         for name, item in vars(value).items():
-            yield from unstorable_text(item, *path, to_camel_case(name))
+            if item is not None:
+                yield from unstorable_text(item, *path, _graphql_name(name))

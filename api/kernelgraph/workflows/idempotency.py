@@ -23,31 +23,31 @@ class Key:
     def __init__(self, actor: Actor, action: str, key: str | None, request: Sequence[object]) -> None:
         self._actor = actor
         self._action = action
-        self._key = optional_text(key, "idempotencyKey", _LONGEST_KEY)
-        self._request_hash = hashlib.sha256(json.dumps(request).encode()).digest() if self._key else b""
+        self.text = optional_text(key, "idempotencyKey", _LONGEST_KEY)
+        self.request_hash = hashlib.sha256(json.dumps(request).encode()).digest() if self.text else b""
 
     async def first_result(self, tx: Transaction) -> int | None:
         """The id of the row that this key made, if any. A repeat waits here until the transaction ends."""
-        if self._key is None:
+        if self.text is None:
             return None
         await quotas.lock_person(tx, self._actor.person_id)
-        first = await quotas.find_key(tx, self._actor.user_id, self._action, self._key)
-        if first and first["request_hash"] != self._request_hash:
+        first = await quotas.find_key(tx, self._actor.user_id, self._action, self.text)
+        if first and first["request_hash"] != self.request_hash:
             raise conflict("This key was used for a different request. Send a new key.", "idempotencyKey")
         return first["result_id"] if first else None
 
     async def is_repeat(self, services: Services) -> bool:
         """For a check that comes before the transaction, which must still ask for the first result."""
-        if self._key is None:
+        if self.text is None:
             return False
         async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
             return await self.first_result(tx) is not None
 
     async def keep(self, tx: Transaction, result_id: int) -> None:
         """Call it in the transaction that found no first result and made the row."""
-        if self._key is not None:
+        if self.text is not None:
             await quotas.keep_key(
-                tx, self._actor.user_id, self._action, self._key, self._request_hash, result_id
+                tx, self._actor.user_id, self._action, self.text, self.request_hash, result_id
             )
 
 

@@ -6,6 +6,7 @@ upgrade which changes one fails there by name.
 
 import asyncio
 from collections.abc import Callable, Collection
+from dataclasses import MISSING
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias, cast
 
@@ -18,7 +19,9 @@ from graphql import (
     GraphQLEnumType,
     GraphQLError,
     GraphQLField,
+    GraphQLInputObjectType,
     GraphQLLeafType,
+    GraphQLList,
     GraphQLObjectType,
     GraphQLSchema,
     OperationDefinitionNode,
@@ -29,7 +32,6 @@ from graphql.execution import VariableValues
 from graphql.execution.collect_fields import FieldDetails, FragmentDetails, collect_fields, collect_subfields
 from graphql.validation.rules import overlapping_fields_can_be_merged
 from graphql.validation.validate import ValidationAbortedError
-from strawberry.types.arguments import convert_arguments
 from strawberry.types.field import StrawberryField
 
 # Every selection of one response key, which GraphQL merges into one field.
@@ -90,14 +92,30 @@ def python_argument_names(definition: GraphQLField) -> dict[str, str]:
 def python_arguments(
     schema: GraphQLSchema, definition: GraphQLField, values: dict[str, Any]
 ) -> dict[str, Any]:
-    """A resolver's keyword arguments, with input objects as instances of their classes."""
-    owner = schema.extensions[_DEFINITION]
-    return convert_arguments(
-        values,
-        definition.extensions[_DEFINITION].arguments,
-        scalar_registry=owner.schema_converter.scalar_registry,
-        config=owner.config,
-    )
+    """A resolver's keyword arguments, with input objects as instances of their classes.
+
+    Strawberry's own conversion looks each type up again for each value, which costs more than a write does.
+    """
+    names = python_argument_names(definition)
+    return {names[name]: _python_value(definition.args[name].type, value) for name, value in values.items()}
+
+
+def _python_value(kind: Any, value: Any) -> Any:
+    if not isinstance(value, list | dict):
+        return value
+    kind = get_nullable_type(kind)
+    if isinstance(kind, GraphQLList):
+        return [_python_value(kind.of_type, item) for item in value]
+    if not isinstance(kind, GraphQLInputObjectType):
+        return value
+    fields = {}
+    for name, definition in kind.fields.items():
+        field: StrawberryField = definition.extensions[_DEFINITION]
+        if name in value:
+            fields[field.python_name] = _python_value(definition.type, value[name])
+        elif field.default_value is MISSING:
+            fields[field.python_name] = None
+    return kind.extensions[_DEFINITION].origin(**fields)
 
 
 class FieldCollector:

@@ -8,19 +8,20 @@ from datetime import UTC, datetime
 from kernelgraph.domain.agreement import DEFAULT_TOLERANCE, Agreement, judge
 from kernelgraph.domain.attestations import AttestationType
 from kernelgraph.domain.events import AttestationPosted
-from kernelgraph.domain.limits import Limits
 from kernelgraph.domain.measurements import Measurement, primary_measurement
 from kernelgraph.domain.observed import UnreadableValue, parse_observed
 from kernelgraph.domain.timers import timer_notes
 from kernelgraph.workflows import idempotency, quotas
 from kernelgraph.workflows.actors import Actor, signed_in
 from kernelgraph.workflows.catalog.run_references import no_such_run, parse_reference
+from kernelgraph.workflows.community import attestation_writes
 from kernelgraph.workflows.community.reproductions import judge_trace
 from kernelgraph.workflows.errors import invalid
 from kernelgraph.workflows.inputs import https_url, optional_text, required_text, stated_input
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Session
-from kernelgraph_db.queries.community import attestations, attesting
+from kernelgraph_db.database import Database
+from kernelgraph_db.queries.catalog.runs import Reference
+from kernelgraph_db.queries.community import attesting
 from kernelgraph_db.queries.community.attestations import AttestationRow
 from kernelgraph_db.queries.quotas import Cap
 
@@ -59,7 +60,7 @@ class Assessment:
 async def preview_attestation(services: Services, actor: Actor | None, draft: Draft) -> Assessment:
     """What posting would store. It counts as a dry run, and leaves the idempotency key unused."""
     await quotas.spend_dry_run(services, signed_in(actor))
-    return await _assess(services.db.reader, services.settings, draft, body_required=False)
+    return await _assess(services, draft, body_required=False)
 
 
 async def post_attestation(services: Services, actor: Actor | None, draft: Draft) -> int:
@@ -72,25 +73,22 @@ async def store_attestation(services: Services, actor: Actor | None, draft: Draf
     cap = Cap(author.person_id, "attestations", services.settings.attestations_per_day)
     if len(draft.trace or "") > _SMALL_TRACE_LENGTH:
         await quotas.spend_attempt(services, author, cap.action, cap.limit)
-    assessed = await _assess(services.db.reader, services.settings, draft, body_required=not draft.trace)
+    assessed = await _assess(services, draft, body_required=not draft.trace)
 
     request = (assessed.run_id, draft.type, assessed.body, assessed.evidence_url)
     measured = (draft.observed, draft.trace, draft.solution, draft.environment_summary)
     facts = (dict(draft.stated),) if draft.stated else ()
     key = idempotency.Key(author, "attestations", draft.idempotency_key, request + measured + facts)
-    async with services.db.transaction(Role.COMMUNITY) as tx:
-        if (first := await key.first_result(tx)) is not None:
-            return (await attestations.by_ids(tx, [first]))[0]
-        row = await _insert(tx, author, draft.type, assessed, cap)
-        await key.keep(tx, row["id"])
-        return row
+    new = _new_attestation(author, draft.type, assessed)
+    # The statement fills in the subject, which has no id yet.
+    event = AttestationPosted(run_id=assessed.run_id, subject_id=0, type=draft.type)
+    post = attesting.Post(new, cap, event.kind, event.to_json(), key.text, key.request_hash)
+    return await attestation_writes.store(services.db, post, key)
 
 
-async def _insert(
-    session: Session, author: Actor, type: AttestationType, assessed: Assessment, cap: Cap
-) -> AttestationRow:
+def _new_attestation(author: Actor, type: AttestationType, assessed: Assessment) -> attesting.NewAttestation:
     observed, agreement = assessed.observed, assessed.agreement
-    new = attesting.NewAttestation(
+    return attesting.NewAttestation(
         run_id=assessed.run_id,
         author_id=author.user_id,
         type=type,
@@ -102,15 +100,14 @@ async def _insert(
         verdict=agreement.verdict.value if agreement else None,
         ratio=agreement.ratio if agreement else None,
     )
-    # The statement fills in the subject, which has no id yet.
-    event = AttestationPosted(run_id=assessed.run_id, subject_id=0, type=type)
-    row = await attesting.post(session, new, cap, event.kind, event.to_json())
-    if row is None:
-        raise await quotas.refusal(session, cap)
-    return row
 
 
-async def _assess(session: Session, limits: Limits, draft: Draft, *, body_required: bool) -> Assessment:
+async def _find_runs(db: Database, references: list[Reference]) -> list[attesting.AttestedRunRow | None]:
+    return await attesting.find_runs(db.reader, references)
+
+
+async def _assess(services: Services, draft: Draft, *, body_required: bool) -> Assessment:
+    limits = services.settings
     check_body = required_text if body_required else optional_text
     body = check_body(draft.body, "body", limits.max_attestation_body_length) or ""
     evidence_url = https_url(draft.evidence_url, "evidenceUrl", limits.max_url_length)
@@ -129,7 +126,7 @@ async def _assess(session: Session, limits: Limits, draft: Draft, *, body_requir
         )
 
     reference = parse_reference(draft.run)
-    run = None if reference is None else await attesting.attested_run(session, reference)
+    run = None if reference is None else await services.db.batcher.submit(_find_runs, reference)
     if run is None:
         raise no_such_run("run")
     run_id = run["id"]
@@ -139,7 +136,7 @@ async def _assess(session: Session, limits: Limits, draft: Draft, *, body_requir
     tolerance = DEFAULT_TOLERANCE if run["tolerance"] is None else run["tolerance"]
     if draft.trace is not None:
         traced = await judge_trace(
-            session,
+            services.db.reader,
             run_id,
             draft.trace,
             solution=draft.solution or stated.solution,

@@ -1,14 +1,16 @@
 """Posting an attestation: one statement reads what it is judged against, and one stores it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
-from kernelgraph_db.database import Session
+from kernelgraph_db.database import Session, Transaction
 from kernelgraph_db.queries.catalog import runs, tolerances
 from kernelgraph_db.queries.community.attestations import AttestationRow
 from kernelgraph_db.queries.quotas import Cap
 
 
 class AttestedRunRow(TypedDict):
+    place: int
     id: int
     manifest: str
     protocol_manifest: str
@@ -28,8 +30,20 @@ class NewAttestation(NamedTuple):
     ratio: float | None
 
 
-_ATTESTED_RUN = f"""
-    select r.id, r.manifest, {tolerances.newest("g.protocol_digest")} as tolerance,
+class Post(NamedTuple):
+    """All that is written for one attestation."""
+
+    attestation: NewAttestation
+    cap: Cap
+    event_kind: str
+    event_data: str
+    # The idempotency key, which is kept under the cap's action.
+    key: str | None
+    request_hash: bytes
+
+
+_ATTESTED_RUNS = f"""
+    select asked.place, r.id, r.manifest, {tolerances.newest("g.protocol_digest")} as tolerance,
         (select manifest from protocols where digest = g.protocol_digest) as protocol_manifest
     from {runs._REFERENCES}
     cross join lateral (select * from runs where id = named.id limit 1) r
@@ -38,23 +52,36 @@ _ATTESTED_RUN = f"""
 _POST = f"""
     with posted as (
         insert into attestations ({", ".join(NewAttestation._fields)})
-        select $1, $2, $3, $4, $5, $6, $7, $8, $9, $10 where spend_quota($11, $12, $13)
+        select $1, $2, $3, $4, $5, $6, $7, $8, $9, $10
+        where case
+            when (select true from idempotency_keys where user_id = $2 and action = $12 and key = $16)
+                then false
+            else spend_quota($11, $12, $13)
+        end
         returning *
     ), logged as (
         insert into events (kind, actor_id, run_id, subject_id, data)
         select $14, author_id, run_id, id, $15 from posted
+    ), keyed as (
+        insert into idempotency_keys (user_id, action, key, request_hash, result_id)
+        select author_id, $12, $16, $17, id from posted where $16 is not null
     )
-    select * from posted
+    select posted.* from (select) one_row left join posted on true
 """
 
 
-async def attested_run(session: Session, reference: runs.Reference) -> AttestedRunRow | None:
-    """The one run that a reference names, with its protocol and the tolerance that curators gave to that."""
-    return await session.fetchrow(_ATTESTED_RUN, [reference.prefix], [reference.uuid])
+async def find_runs(session: Session, references: Sequence[runs.Reference]) -> list[AttestedRunRow | None]:
+    """The one run that each reference names, with its protocol and the tolerance that curators gave that."""
+    rows = await session.fetch(_ATTESTED_RUNS, *zip(*references, strict=True))
+    found = {row["place"]: row for row in rows}
+    return [found.get(place + 1) for place in range(len(references))]
 
 
-async def post(
-    session: Session, new: NewAttestation, cap: Cap, event_kind: str, event_data: str
-) -> AttestationRow | None:
-    """Count the attestation, store it, and append the event about it. At the cap, do nothing."""
-    return await session.fetchrow(_POST, *new, *cap, event_kind, event_data)
+async def post(tx: Transaction, posts: Sequence[Post]) -> list[AttestationRow | None]:
+    """In one round trip, count and store each attestation with its event and its key.
+
+    One whose key is in use, or whose cap is reached, writes nothing and gives None. If another transaction
+    is storing the same key, this fails: hold the person's lock to prevent that.
+    """
+    arguments = [(*attestation, *cap, *rest) for attestation, cap, *rest in posts]
+    return [None if row["id"] is None else row for row in await tx.fetchmany(_POST, arguments)]

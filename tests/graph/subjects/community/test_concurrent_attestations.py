@@ -1,0 +1,87 @@
+"""Attestations that arrive together share a transaction, and each still gets its own outcome."""
+
+import asyncio
+from dataclasses import replace
+
+import asyncpg
+import pytest
+
+from kernelgraph.domain.attestations import AttestationType
+from kernelgraph.workflows.accounts.users import demo_actor
+from kernelgraph.workflows.community import attestation_writes
+from kernelgraph.workflows.community.attesting import Draft, store_attestation
+from kernelgraph.workflows.errors import UserError
+from kernelgraph_db.database import Role
+from kernelgraph_db.queries.quotas import lock_person
+from tests.support.waiting import TIMEOUT_SECONDS
+
+WRITTEN = """
+    select (select count(*) from attestations), (select count(*) from capped_actions), count(*)
+    from events join attestations a on (a.id, a.author_id, a.run_id) = (subject_id, actor_id, events.run_id)
+    where kind = 'ATTESTATION_POSTED' and events.xmin = a.xmin
+"""
+
+
+@pytest.fixture
+def post(services, runs):
+    capped = replace(services, settings=services.settings.model_copy(update={"attestations_per_day": 2}))
+
+    async def send(actor, body, run=runs[0], key=None):
+        """The row, or the code of the user error."""
+        draft = Draft(run, AttestationType.REPRODUCED, body, observed="58 us", idempotency_key=key)
+        try:
+            return await store_attestation(capped, actor, draft)
+        except UserError as error:
+            return error.code.name
+
+    return send
+
+
+async def test_each_post_of_a_batch_has_its_own_outcome(services, runs, post, superuser, monkeypatch):
+    monkeypatch.setattr(attestation_writes, "_SHARED_WAIT_SECONDS", TIMEOUT_SECONDS)
+    ann, bob = await demo_actor(services, "ann"), await demo_actor(services, "bob")
+    keyed, lost, first, repeat, second, changed, third = await asyncio.gather(
+        post(bob, "Keyed.", runs[1], key="k"),
+        post(bob, "Lost.", "0" * 64),
+        post(ann, "First."),
+        post(bob, "Keyed.", runs[1], key="k"),
+        post(ann, "Second.", runs[2], key="k"),
+        post(bob, "Changed.", key="k"),
+        post(ann, "Third."),
+    )
+    assert (lost, changed, third) == ("NOT_FOUND", "CONFLICT", "RATE_LIMITED")
+    assert dict(repeat) == dict(keyed)
+    assert [(row["author_id"], row["body"], row["verdict"]) for row in (keyed, first, second)] == [
+        (bob.user_id, "Keyed.", "BETTER"),
+        (ann.user_id, "First.", "AGREES"),
+        (ann.user_id, "Second.", "BETTER"),
+    ]
+    assert tuple(await superuser.fetchrow(WRITTEN)) == (3, 3, 3)
+    assert await superuser.fetchval("select count(distinct xmin::text) from attestations") == 1
+
+
+async def test_a_post_that_fails_or_waits_does_not_take_others_with_it(
+    services, post, superuser, monkeypatch
+):
+    ann, bob = await demo_actor(services, "ann"), await demo_actor(services, "bob")
+    nobody = replace(bob, user_id=10**9)
+    stored, failed = await asyncio.gather(post(ann, "One."), post(nobody, "None."), return_exceptions=True)
+    assert stored["body"] == "One."
+    assert isinstance(failed, asyncpg.ForeignKeyViolationError)
+
+    monkeypatch.setattr(attestation_writes, "_SHARED_WAIT_SECONDS", 0.05)
+    async with services.db.transaction(Role.COMMUNITY) as tx:
+        await lock_person(tx, bob.person_id)
+        waiting = asyncio.create_task(post(bob, "Late."))
+        assert (await asyncio.wait_for(post(ann, "Two."), TIMEOUT_SECONDS))["body"] == "Two."
+        assert not waiting.done()
+    assert (await waiting)["body"] == "Late."
+    assert tuple(await superuser.fetchrow(WRITTEN)) == (3, 3, 3)
+
+
+async def test_a_tolerance_of_zero_is_not_the_default(services, post, superuser):
+    await superuser.execute(
+        "insert into tolerances select digest, (select max(publication) from runs), 0 from protocols"
+    )
+    row = await post(await demo_actor(services, "ann"), "Exact.")
+    assert '"tolerance": 0.0' in row["agreement"]
