@@ -1,4 +1,4 @@
-"""Attestations that one worker stores a second, beside those of another release if one is given."""
+"""Attestations that one worker commits a second, against PostGraphile's plain insert mutation."""
 
 import argparse
 import statistics
@@ -6,61 +6,74 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks import harness
-from benchmarks.harness import Server, print_table
+from benchmarks import catalogs, harness
+from benchmarks.comparison import Figures, Side
+from benchmarks.harness import HERE, print_table
+from benchmarks.peer.servers import jwts, node_program, peers
 from benchmarks.queries import ATTEST
 
-PEOPLE = 8
+PEOPLE = 16
+INSERT = """mutation ($run: String!) {
+  createAttestation(
+    input: {attestation: {run: $run, type: "REPRODUCED", body: "Made up.", observed: "58.4 us"}}
+  ) { attestation { id } } }"""
 
 
-def stored(server: Server, tokens: list[str]) -> int:
-    body = {"query": "{ viewer { attestations { totalCount } } }"}
-    answers = [
-        server.client.post("/graphql", json=body, headers={"Authorization": f"Bearer {token}"}).json()
-        for token in tokens
-    ]
-    return sum(answer["data"]["viewer"]["attestations"]["totalCount"] for answer in answers)
-
-
-def per_second(server: Server, tokens: list[str], seconds: int) -> float:
-    runs = server.ask({"query": "{ runs(first: 100) { nodes { id } } }"})["runs"]["nodes"]
-    before = stored(server, tokens)
-    bodies = [{"query": ATTEST, "variables": {"run": run["id"]}} for run in runs]
-    server.load(bodies, seconds, token=",".join(tokens))
-    return (stored(server, tokens) - before) / seconds
+def measure(side: Side, url: str, table: str, seconds: float) -> Figures:
+    """One load. A refusal has the status 200 too, so the rows are counted."""
+    ((before,),) = harness.fetch(url, f"select count(*) from {table}")
+    figures = side.measure(seconds, signed_in=True)
+    ((after,),) = harness.fetch(url, f"select count(*) from {table}")
+    if after - before < figures.per_second * seconds - PEOPLE:
+        raise SystemExit(
+            f"{table} gained only {after - before} rows, at {figures.per_second:.0f} requests a second."
+        )
+    return figures
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("export", type=Path, help="KernelIndex's catalog export")
-    parser.add_argument("--baseline", type=Path, help="the `kernelgraph` program of another release")
-    parser.add_argument("--seconds", type=int, default=5, help="of each load")
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--work", type=Path, help="a folder that keeps the databases between runs")
+    parser.add_argument("--node", type=node_program, default="node", help="Node.js 22 or newer")
+    parser.add_argument("--work", type=Path, help="a folder that keeps the database between runs")
+    parser.add_argument("--seconds", type=float, default=3, help="of each load")
+    parser.add_argument("--rounds", type=int, default=3, help="after one that warms up")
     options = parser.parse_args()
-    programs = {"real": harness.KERNELGRAPH} | ({"baseline": [options.baseline]} if options.baseline else {})
 
     with ExitStack() as stack:
         work = options.work or Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        sides = []
-        for name, program in programs.items():
-            url = stack.enter_context(harness.catalog(work / name, options.export, program))
-            tokens = [
-                harness.kernelgraph(url, "token", "create", f"poster-{number}", program=program).strip()
-                for number in range(PEOPLE)
+        home = work / "attestations"
+        url = stack.enter_context(harness.catalog(home, options.export))
+        harness.execute(url, (HERE / "peer/inserts.sql").read_text())
+        runs = [{"run": digest} for (digest,) in harness.fetch(url, "select digest from runs")]
+        tokens, database = catalogs.tokens(home, url, "poster", PEOPLE), harness.postgres_pid(home)
+        server = stack.enter_context(harness.service(url, work, **catalogs.SETTINGS))
+        ours = Side(server, [{"query": ATTEST, "variables": run} for run in runs], tokens, database)
+        sides = {"kernelgraph": (ours, "attestations")}
+        for name, peer in stack.enter_context(peers(options.node, url, work, "peer_inserts")).items():
+            theirs = Side(peer, [{"query": INSERT, "variables": run} for run in runs], jwts(PEOPLE), database)
+            sides[f"PostGraphile {name}"] = theirs, "peer_inserts.attestations"
+        rounds = [
+            [measure(side, url, table, options.seconds) for side, table in sides.values()]
+            for _ in range(options.rounds + 1)
+        ]
+    medians = [
+        Figures(*map(statistics.median, zip(*each, strict=True))) for each in zip(*rounds[1:], strict=True)
+    ]
+    best = max(each.per_second for each in medians[1:])
+    print_table(
+        [f"{PEOPLE} people", "Committed /s", "To the better peer", "p99, ms", "CPU, ms: server + PostgreSQL"],
+        [
+            [
+                name,
+                f"{each.per_second:,.0f}",
+                f"{each.per_second / best:.2f}×",
+                f"{each.p99_ms:.1f}",
+                each.cpu_text,
             ]
-            service = harness.service(url, work, program, attestations_per_day=10**9)
-            sides.append((stack.enter_context(service), tokens))
-        rows = []
-        for people in (1, PEOPLE):
-            rounds = [
-                [per_second(server, tokens[:people], options.seconds) for server, tokens in sides]
-                for _ in range(options.rounds)
-            ]
-            ours, *baseline = map(statistics.median, zip(*rounds, strict=True))
-            compared = [f"{baseline[0]:.0f}", f"{ours / baseline[0]:.0%}"] if baseline else ["", ""]
-            rows.append([people, f"{ours:.0f}", *compared])
-    print_table(["People posting", "Attestations /s", "Baseline /s", "Share"], rows)
+            for name, each in zip(sides, medians, strict=True)
+        ],
+    )
 
 
 if __name__ == "__main__":

@@ -3,33 +3,39 @@
 import asyncio
 import json
 import os
+import random
+import signal
 import socket
 import statistics
 import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import asyncpg
 import httpx2
 
+from kernelgraph_db.local.cluster import Cluster
 from kernelgraph_db.local.sharing import shared_cluster
 
 HERE = Path(__file__).parent
 KERNELGRAPH = [sys.executable, "-m", "kernelgraph"]
 Body = dict[str, Any]
 Program = Sequence[str | Path]
+_MOST_BODIES = 10_000
 
 
 class Result(NamedTuple):
     per_second: float
     median_ms: float
     p99_ms: float
+    requests: float
 
 
 def medians(rounds: Sequence[Result]) -> Result:
@@ -42,17 +48,16 @@ class Server:
     client: httpx2.Client
     work: Path
 
-    def ask(self, body: Body) -> Any:
-        answer = self.client.post("/graphql", json=body).json()
+    def ask(self, body: Body, token: str = "") -> Any:
+        answer = self._post(body, token)
         if "errors" in answer:
             raise SystemExit(f"{body} failed: {answer['errors']}")
         return answer["data"]
 
     def outcome(self, body: Body, token: str = "") -> str:
         """Send a request, and give its error code if it has one."""
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
         try:
-            answer = self.client.post("/graphql", json=body, headers=headers).json()
+            answer = self._post(body, token)
         except httpx2.TransportError:
             return "turned away while sending"
         if "errors" in answer:
@@ -60,34 +65,70 @@ class Server:
         payloads = [each for each in answer["data"].values() if isinstance(each, dict)]
         return "user error" if any(each.get("userErrors") for each in payloads) else "answered"
 
-    def load(self, bodies: Sequence[Body], seconds: int, connections: int = 16, token: str = "") -> Result:
-        """Send bodies picked at random. Any failed request fails the benchmark.
+    def pages(self, listing: str, selection: str) -> Iterator[Any]:
+        """Each page of a root connection that takes `$after`."""
+        fields = f"nodes {{ {selection} }} pageInfo {{ hasNextPage endCursor }}"
+        query, after = f"query ($after: String) {{ page: {listing} {{ {fields} }} }}", None
+        while True:
+            page = self.ask({"query": query, "variables": {"after": after}})["page"]
+            yield page
+            if not page["pageInfo"]["hasNextPage"]:
+                return
+            after = page["pageInfo"]["endCursor"]
+
+    def load(self, bodies: Sequence[Body], seconds: float, connections: int = 16, token: str = "") -> Result:
+        """Send bodies in a random order. Any failed request fails the benchmark.
 
         `token` may be several, separated by commas.
         """
-        listing = self.work / "bodies.jsonl"
-        listing.write_text("".join(json.dumps(body) + "\n" for body in bodies))
-        url = str(self.client.base_url.join("/graphql"))
-        options = [
-            "-t1",
-            f"-c{connections}",
-            f"-d{seconds}s",
-            "--timeout=10s",
-            f"-s{HERE / 'random_bodies.lua'}",
-        ]
-        output = subprocess.run(["wrk", *options, url, "--", listing, token], capture_output=True, check=True)
-        report = json.loads(output.stdout.splitlines()[-1])
-        if report.pop("failures"):
-            raise SystemExit(f"Some requests failed:\n{output.stdout.decode()}")
-        return Result(**report)
+        listing = self.work / f"bodies-{self.process.pid}.txt"
+        listing.write_text("\n".join(_lines(random.sample(bodies, min(len(bodies), _MOST_BODIES)))))
+        options = ["-t1", f"-c{connections}", f"-d{int(seconds) + 5}s", "--timeout=10s"]
+        options.append(f"-s{HERE / 'random_bodies.lua'}")
+        command = ["wrk", *options, str(self.client.base_url.join("/graphql"))]
+        with subprocess.Popen([*command, "--", listing, token], stdout=subprocess.PIPE, text=True) as wrk:
+            # wrk's own durations are whole seconds. It reports when it is interrupted, too.
+            wrk.stdout.readline()
+            time.sleep(seconds)
+            wrk.send_signal(signal.SIGINT)
+            output = wrk.stdout.read()
+        listing.unlink()
+        report = json.loads(output.splitlines()[-1])
+        if report["failures"]:
+            raise SystemExit(f"Some requests failed:\n{output}")
+        # The requests in flight are half done. Leaving them out would count against the slower server.
+        requests = report["requests"] + connections / 2
+        return Result(requests / report["seconds"], report["median_ms"], report["p99_ms"], requests)
 
     def cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        return cpu_seconds(self.process.pid)
 
     def peak_memory_mb(self) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+    def _post(self, body: Body, token: str) -> Any:
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        return self.client.post("/graphql", json=body, headers=headers).json()
+
+
+def _lines(bodies: Sequence[Body]) -> Iterator[str]:
+    """The file that random_bodies.lua reads, in which a long query is not repeated."""
+    for query, group in groupby(bodies, key=lambda body: body.get("query")):
+        yield f'{{"query": {json.dumps(query)}'
+        for body in group:
+            rest = {key: value for key, value in body.items() if key != "query"}
+            yield f", {json.dumps(rest)[1:]}" if rest else "}"
+
+
+def cpu_seconds(pid: int) -> float:
+    """The processor time of a process and its children, whether or not they still run."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    seconds = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+    for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+        with suppress(FileNotFoundError, ProcessLookupError):
+            seconds += cpu_seconds(int(child))
+    return seconds
 
 
 @contextmanager
@@ -141,15 +182,27 @@ def catalog(home: Path, export: Path, program: Program = KERNELGRAPH) -> Iterato
         if not imported.exists():
             print(kernelgraph(url, "import", export, program=program))
             imported.touch()
-        asyncio.run(_analyze(url))
+        # Now, so that autovacuum does not start during a measurement.
+        execute(url, "vacuum analyze")
         yield url
 
 
-async def _analyze(url: str) -> None:
-    """Vacuum and analyze now, so that autovacuum does not start during a measurement."""
+def postgres_pid(home: Path) -> int:
+    return int((Cluster(home).data / "postmaster.pid").read_text().split()[0])
+
+
+def execute(url: str, statements: str) -> None:
+    asyncio.run(_connected(url, lambda connection: connection.execute(statements)))
+
+
+def fetch(url: str, query: str) -> list[asyncpg.Record]:
+    return asyncio.run(_connected(url, lambda connection: connection.fetch(query)))
+
+
+async def _connected(url: str, use: Callable[[asyncpg.Connection], Awaitable[Any]]) -> Any:
     connection = await asyncpg.connect(url)
     try:
-        await connection.execute("vacuum analyze")
+        return await use(connection)
     finally:
         await connection.close()
 

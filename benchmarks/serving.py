@@ -1,136 +1,195 @@
-"""Requests a second against PostGraphile, over the same catalog in the same PostgreSQL."""
+"""Requests a second against the better of PostGraphile 4 and 5, over the same catalog in one PostgreSQL."""
 
 import argparse
-import asyncio
 import random
-import subprocess
+import statistics
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from datetime import datetime
+from fnmatch import fnmatch
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-import asyncpg
+from benchmarks import catalogs, harness, warm_cache
+from benchmarks.catalogs import SETTINGS, Subjects
+from benchmarks.comparison import Comparison, Side, check_same_values, compare, our_bodies, peer_bodies
+from benchmarks.harness import print_table
+from benchmarks.peer import filling
+from benchmarks.peer.forms import PeerForm, layout_of
+from benchmarks.peer.servers import jwts, node_program, peers
+from benchmarks.queries import COMMON, PAGES, Case
+from benchmarks.random_queries import random_cases
+from benchmarks.scaled_catalog import write_scaled
 
-from benchmarks import harness
-from benchmarks.harness import HERE, Body, Server, medians, print_table
-from benchmarks.queries import ONE_RUN, PAGE_OF_100, TOP_50
-
-PEER = HERE / "peer"
-CHECKED_BODIES = 200
+CASES = [*COMMON, *PAGES, *random_cases()]
+CATALOGS = {"real": 1, "10x": 10}
+CALLERS = ("anonymous", "signed-in")
+_READERS = 4
 
 
-async def make_peer_tables(url: str) -> tuple[list[str], list[str]]:
-    """Fill PostGraphile's tables. Return the runs' digests, and the keys of groups that rank 50 or more."""
-    connection = await asyncpg.connect(url)
-    try:
-        await connection.execute((PEER / "tables.sql").read_text())
-        await connection.execute("vacuum analyze")
-        digests = await connection.fetch("select digest from peer.runs")
-        keys = await connection.fetch(
-            "select key from comparison_groups, group_standings where id = group_id and view_sizes[1] >= 50"
+class Row(NamedTuple):
+    catalog: str
+    caller: str
+    case: str
+    comparison: Comparison
+
+
+class Measured(NamedTuple):
+    rows: list[Row]
+    subjects: Subjects
+    peak_memory_mb: float
+
+
+def measure_catalog(name: str, cases: Sequence[Case], work: Path, options: argparse.Namespace) -> Measured:
+    """Every case with the response cache off."""
+    home, export = work / name, options.export
+    if CATALOGS[name] > 1:
+        export = work / f"{name}.jsonl.zst"
+        if not (home / "imported").exists():
+            write_scaled(options.export, export, CATALOGS[name])
+    with ExitStack() as stack:
+        url = stack.enter_context(harness.catalog(home, export))
+        with harness.service(url, work, response_cache_mb=0, **SETTINGS, **filling.LIMITS) as server:
+            catalogs.seed_attestations(home, url, server)
+            filling.fill(url, layout_of(CASES), server, again=options.refill)
+            subjects = catalogs.subjects(url, server)
+        tokens, database = catalogs.tokens(home, url, "reader", _READERS), harness.postgres_pid(home)
+        server = stack.enter_context(harness.service(url, work, response_cache_mb=0, **SETTINGS))
+        peer_servers = stack.enter_context(peers(options.node, url, work))
+
+        sides = {}
+        for case in cases:
+            form, asked = PeerForm(case), subjects[case.subjects]
+            ours = Side(server, our_bodies(case, asked), tokens, database)
+            bodies = peer_bodies(form, asked)
+            theirs = {key: Side(peer, bodies, jwts(_READERS), database) for key, peer in peer_servers.items()}
+            check_same_values(form, ours, theirs)
+            sides[case.name] = ours, theirs
+        # V8 compiles the code that all queries share only after some thousands of requests.
+        form = PeerForm(COMMON[0])
+        for peer in peer_servers.values():
+            for token in ("", *jwts(1)):
+                peer.load(peer_bodies(form, subjects["runs"]), options.warm_up / 2, token=token)
+
+        rows = []
+        for case_name, (ours, theirs) in sides.items():
+            for caller in options.callers:
+                comparison = compare(ours, theirs, options.seconds, signed_in=caller == "signed-in")
+                print(f"{name}, {caller}, {case_name}: {comparison.ratio:.2f}×", file=sys.stderr)
+                rows.append(Row(name, caller, case_name, comparison))
+        return Measured(rows, subjects, server.peak_memory_mb())
+
+
+def measure_warm_cache(real: Measured, work: Path, options: argparse.Namespace) -> float:
+    """Print the table of the warm cache, and return the worker's peak memory."""
+    peer_rates = {r.case: r.comparison.peer_per_second for r in real.rows if r.caller == "anonymous"}
+    cases = [case for case in (*COMMON, *PAGES) if case.name in peer_rates]
+    # A database of its own, so that the peer's tables stay equal to ours.
+    home, rows = work / "posted", []
+    with harness.catalog(home, options.export) as url, harness.service(url, work, **SETTINGS) as server:
+        catalogs.seed_attestations(home, url, server)
+        (token,) = catalogs.tokens(home, url, "poster", 1)
+        runs = [run.peer_key for run in random.Random(0).sample(real.subjects["runs"], 10)]
+        for case in cases:
+            bodies = our_bodies(case, real.subjects[case.subjects])
+            ours, fixed, posted = warm_cache.measure(server, bodies, runs, token, options.seconds * 1.5)
+            rows.append(
+                [
+                    case.name,
+                    f"{ours.per_second:,.0f}",
+                    f"{ours.per_second / peer_rates[case.name]:.1f}×",
+                    f"{fixed.per_second:,.0f}",
+                    f"{ours.per_second / fixed.per_second:.0%}",
+                    f"{posted:.1f}",
+                ]
+            )
+        print_table(
+            ["Cache warm", "Ours /s", "To the peer", "Fixed bytes /s", "Share", "Attestations /s"], rows
         )
-        return [row[0] for row in digests], [row[0] for row in keys]
-    finally:
-        await connection.close()
+        return server.peak_memory_mb()
 
 
-def full_pages(server: Server, query: str) -> Iterator[Body]:
-    after = None
-    while True:
-        body = {"query": query, "variables": {"after": after}}
-        page = server.ask(body)["runs"]["pageInfo"]
-        if not page["hasNextPage"]:
-            return
-        yield body
-        after = page["endCursor"]
+def print_comparisons(rows: Sequence[Row]) -> None:
+    header = ["Peer", "Peer /s", "Ours /s", "Ratio", "Peer p99, ms", "Our p99, ms"]
+    header += ["Peer CPU, ms", "Our CPU, ms", "CPU ratio"]
+    for title, group in _groups(rows):
+        print_table([title, *header], [[row.case, *_cells(row.comparison)] for row in group])
+    print("\nCPU is the server's + PostgreSQL's, for one request.")
 
 
-def values(data: Any, name: str = "") -> Iterator[object]:
-    """The leaves in order, without nulls, since one side nests what the other keeps flat."""
-    if isinstance(data, dict | list):
-        for key, item in data.items() if isinstance(data, dict) else enumerate(data):
-            yield from values(item, str(key))
-    elif data is not None and name != "endCursor":
-        yield datetime.fromisoformat(data) if name.endswith("At") else data
+def print_summary(rows: Sequence[Row]) -> None:
+    table = []
+    for title, group in (*_groups(rows), ("All", rows)):
+        worst = min(group, key=lambda row: row.comparison.ratio)
+        each = [row.comparison for row in group]
+        table.append(
+            [
+                title,
+                f"{statistics.geometric_mean(c.ratio for c in each):.2f}×",
+                f"{worst.comparison.ratio:.2f}× ({worst.case})",
+                f"{sum(c.ours.p99_ms > c.peer_p99_ms for c in each)} of {len(each)}",
+                f"{statistics.geometric_mean(c.cpu_ratio for c in each):.2f}×",
+            ]
+        )
+    print_table(["Cache off", "Geometric mean", "Worst case", "Our p99 is worse", "Mean by CPU"], table)
 
 
-def check_same_values(ours: Server, peer: Server, our_bodies: list[Body], peer_bodies: list[Body]) -> None:
-    pairs = list(zip(our_bodies, peer_bodies, strict=True))
-    for our_body, peer_body in random.sample(pairs, min(CHECKED_BODIES, len(pairs))):
-        got, expected = list(values(ours.ask(our_body))), list(values(peer.ask(peer_body)))
-        if not got or got != expected:
-            raise SystemExit(f"The answers differ for {our_body['variables']}:\n{got}\n{expected}")
+def _groups(rows: Sequence[Row]) -> Iterator[tuple[str, list[Row]]]:
+    for catalog, caller in dict.fromkeys((row.catalog, row.caller) for row in rows):
+        yield f"{catalog}, {caller}", [row for row in rows if (row.catalog, row.caller) == (catalog, caller)]
+
+
+def _cells(each: Comparison) -> list[str]:
+    return [
+        each.fastest_peer,
+        f"{each.peer_per_second:,.0f}",
+        f"{each.ours.per_second:,.0f}",
+        f"{each.ratio:.2f}×",
+        f"{each.peer_p99_ms:.1f}",
+        f"{each.ours.p99_ms:.1f}",
+        each.cheapest_peer.cpu_text,
+        each.ours.cpu_text,
+        f"{each.cpu_ratio:.2f}×",
+    ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("export", type=Path, help="KernelIndex's catalog export")
-    parser.add_argument("--seconds", type=int, default=5, help="of each load")
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--work", type=Path, help="a folder that keeps the database between runs")
+    parser.add_argument("--node", type=node_program, default="node", help="Node.js 22 or newer")
+    parser.add_argument("--work", type=Path, help="a folder that keeps the databases between runs")
+    parser.add_argument("--refill", action="store_true", help="fill the peer's kept tables again")
+    parser.add_argument("--only", nargs="+", default=["*"], metavar="NAME", help="cases; * matches any text")
+    parser.add_argument("--catalogs", nargs="+", choices=CATALOGS, default=list(CATALOGS))
+    parser.add_argument("--callers", nargs="+", choices=CALLERS, default=CALLERS)
+    parser.add_argument("--no-warm-cache", action="store_true", help="measure only with the cache off")
+    parser.add_argument("--seconds", type=float, default=1, help="of each measured load")
+    parser.add_argument(
+        "--warm-up", type=float, default=6, help="seconds for each peer, before the first case"
+    )
+    parser.add_argument("--show", action="store_true", help="print both sides' queries, and measure nothing")
     options = parser.parse_args()
-    if not (PEER / "node_modules").exists():
-        subprocess.run(["npm", "ci"], cwd=PEER, check=True)
+    for pattern in options.only:
+        if not any(fnmatch(case.name, pattern) for case in CASES):
+            parser.error(f"no case is named {pattern}; choose from {', '.join(case.name for case in CASES)}")
+    cases = [case for case in CASES if any(fnmatch(case.name, pattern) for pattern in options.only)]
+    if options.show:
+        for case in cases:
+            print(f"# {case.name}\n{case.ours.strip()}\n# The peer's form\n{PeerForm(case).query}\n")
+        return
 
     with ExitStack() as stack:
         work = options.work or Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        url = stack.enter_context(harness.catalog(work / "real", options.export))
-        digests, keys = asyncio.run(make_peer_tables(url))
-        uncached = stack.enter_context(harness.service(url, work, response_cache_mb=0))
-        cached = stack.enter_context(harness.service(url, work))
-        command = [PEER / "node_modules/.bin/postgraphile", "--connection", url, "--schema", "peer"]
-        command += ["--host", "127.0.0.1", "--disable-query-log", "--disable-graphiql", "--no-ignore-indexes"]
-        peer = stack.enter_context(harness.server(command, work, NODE_ENV="production", GRAPHILE_TURBO="1"))
-
-        cases = {
-            "One run": [[{"query": q, "variables": {"id": each}} for each in digests] for q in ONE_RUN],
-            "Top 50": [[{"query": q, "variables": {"key": each}} for each in keys] for q in TOP_50],
-            "100 runs": [
-                list(full_pages(uncached, PAGE_OF_100.ours)),
-                list(full_pages(peer, PAGE_OF_100.peer)),
-            ],
-        }
-        cold_rows, warm_rows = [], []
-        for name, (our_bodies, peer_bodies) in cases.items():
-            check_same_values(uncached, peer, our_bodies, peer_bodies)
-            answer = work / "answer.json"
-            answer.write_bytes(cached.client.post("/graphql", json=our_bodies[0]).content)
-            with harness.server([sys.executable, HERE / "fixed_bytes.py", answer], work) as fixed:
-                for body in our_bodies:
-                    cached.ask(body)
-                turns = [
-                    (peer, peer_bodies),
-                    (uncached, our_bodies),
-                    (cached, our_bodies),
-                    (fixed, our_bodies),
-                ]
-                for server, bodies in turns[:2]:
-                    server.load(bodies, 3)
-                rounds = [
-                    [server.load(bodies, options.seconds) for server, bodies in turns]
-                    for _ in range(options.rounds)
-                ]
-            theirs, cold, warm, ceiling = map(medians, zip(*rounds, strict=True))
-            rates = [f"{each.per_second:,.0f}" for each in (theirs, cold, warm, ceiling)]
-            ratios = [f"{each.per_second / theirs.per_second:.1f}×" for each in (cold, warm)]
-            cold_rows.append([name, *rates[:2], ratios[0], f"{theirs.p99_ms:.1f}", f"{cold.p99_ms:.1f}"])
-            warm_rows.append(
-                [name, rates[2], ratios[1], rates[3], f"{warm.per_second / ceiling.per_second:.0%}"]
-            )
-        header = [
-            "Cache off",
-            "PostGraphile /s",
-            "kernelgraph /s",
-            "Ratio",
-            "PostGraphile p99 ms",
-            "Our p99 ms",
-        ]
-        print_table(header, cold_rows)
-        print_table(["Cache warm", "kernelgraph /s", "To PostGraphile", "Fixed bytes /s", "Share"], warm_rows)
-        print(f"\nPeak memory of a worker: {max(uncached.peak_memory_mb(), cached.peak_memory_mb()):.0f} MB")
+        work.mkdir(parents=True, exist_ok=True)
+        measured = {name: measure_catalog(name, cases, work, options) for name in options.catalogs}
+        rows = [row for each in measured.values() for row in each.rows]
+        print_comparisons(rows)
+        print_summary(rows)
+        peaks = [each.peak_memory_mb for each in measured.values()]
+        if "real" in measured and not options.no_warm_cache:
+            peaks.append(measure_warm_cache(measured["real"], work, options))
+        print(f"\nPeak memory of a worker: {max(peaks):.0f} MB")
 
 
 if __name__ == "__main__":
