@@ -1,6 +1,7 @@
 """Serving runs: which ones are compared, by what, and how they are credited."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from kernelgraph.domain.canonical import digest_of
@@ -22,6 +23,16 @@ class ServingFacts(NamedTuple):
     scenario: str | None
     accelerator: str
     throughput: float | None
+
+
+class Entrant(NamedTuple):
+    """All that decides a serving run's rank."""
+
+    digest: str
+    group_key: str
+    throughput: float | None
+    retracted: bool
+    superseded: bool
 
 
 class Credit(NamedTuple):
@@ -84,6 +95,19 @@ def throughput(run: Spec) -> Measurement | None:
         key=lambda each: (each.metric != _HEADLINE_METRIC, each.metric, each.statistic),
         default=None,
     )
+
+
+def serving_ranks(runs: Sequence[Entrant]) -> dict[str, int | None]:
+    """By digest, each run's dense rank in its group. None if it is invalid, retracted or superseded."""
+    groups: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    for run in runs:
+        if run.throughput is not None and not (run.retracted or run.superseded):
+            groups[run.group_key][run.digest] = run.throughput
+    ranks: dict[str, int | None] = dict.fromkeys(run.digest for run in runs)
+    for values in groups.values():
+        places = {value: rank for rank, value in enumerate(sorted(set(values.values()), reverse=True), 1)}
+        ranks |= {digest: places[value] for digest, value in values.items()}
+    return ranks
 
 
 def credit_of(run: Spec, configuration: Spec, stack: Spec | None) -> Credit | None:

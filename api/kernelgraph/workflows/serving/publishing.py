@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from kernelgraph.domain.canonical import read_canonical
 from kernelgraph.domain.manifests import Manifest
-from kernelgraph.domain.serving import ServingFacts, facts_of
-from kernelgraph_db.database import Transaction
+from kernelgraph.domain.serving import Entrant, ServingFacts, facts_of, serving_ranks
+from kernelgraph_db.database import Session, Transaction
 from kernelgraph_db.queries.ingest.merging import Tally
 from kernelgraph_db.queries.ingest.staging import FindingRow
-from kernelgraph_db.queries.serving import merging
+from kernelgraph_db.queries.serving import merging, ranks
 from kernelgraph_db.queries.serving.merging import PartsRow
 
 
@@ -27,6 +27,10 @@ def facts_with(run_manifest: str, parts: PartsRow) -> ServingFacts | None:
     return facts_of(run, Manifest.from_text(model), read_canonical(workload)["spec"])
 
 
+async def due_ranks(session: Session) -> dict[str, int | None]:
+    return serving_ranks([Entrant(**row) for row in await ranks.entrants(session)])
+
+
 async def publish_serving(tx: Transaction) -> PublishedServing:
     """A run that lacks a part has no group, and is left out: an export may have been cut down."""
     parts, added = await merging.add_parts(tx), 0
@@ -43,5 +47,6 @@ async def publish_serving(tx: Transaction) -> PublishedServing:
             await merging.add_runs(tx, whole)
             added += len(whole)
     await merging.add_metadata(tx)
-    await merging.rerank(tx)
-    return PublishedServing(parts, Tally(added, await merging.count_stored(tx) - added), left_out)
+    if staged := await merging.count_stored(tx):
+        await ranks.store(tx, await due_ranks(tx))
+    return PublishedServing(parts, Tally(added, staged - added), left_out)

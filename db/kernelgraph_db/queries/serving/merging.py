@@ -1,4 +1,4 @@
-"""From the staging tables to the serving runs, and their ranks."""
+"""From the staging tables to the serving runs."""
 
 from collections.abc import AsyncIterator, Sequence
 from typing import Any, TypedDict
@@ -18,17 +18,6 @@ PARTS = """
 PART_MANIFESTS = """
     m.manifest as model_manifest, c.manifest as configuration_manifest, w.manifest as workload_manifest
 """
-# The rank that each run should have. One that is retracted or superseded has none.
-RANKS = """(
-    select digest, case when ranked then
-        dense_rank() over (partition by group_key, ranked order by throughput desc)
-    end as due_rank
-    from (
-        select digest, group_key, throughput, throughput is not null and retracted_at is null
-            and digest not in (select supersedes from serving_runs where supersedes is not null) as ranked
-        from serving_runs
-    ) judged
-)"""
 
 
 class PartsRow(TypedDict):
@@ -119,14 +108,5 @@ async def add_metadata(tx: Transaction) -> None:
             or t.retracted_at is null and g.retracted_at is not null
             or t.supersedes is null and g.supersedes is not null
         )
-        """
-    )
-
-
-async def rerank(tx: Transaction) -> None:
-    await tx.execute(
-        f"""
-        update serving_runs t set rank = due_rank from {RANKS} due
-        where due.digest = t.digest and t.rank is distinct from due_rank
         """
     )

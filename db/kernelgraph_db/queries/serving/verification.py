@@ -4,11 +4,11 @@ from collections.abc import AsyncIterator
 
 from kernelgraph_db.database import Session
 from kernelgraph_db.queries.evidence.verification import StoredManifestRow, scan
-from kernelgraph_db.queries.serving.merging import PART_MANIFESTS, PARTS, RANKS, PartsRow
+from kernelgraph_db.queries.serving.merging import PART_MANIFESTS, PARTS, PartsRow
 
 
 class StoredRunRow(StoredManifestRow, PartsRow):
-    due_rank: int | None
+    """A run with the manifests of its parts."""
 
 
 def parts(session: Session) -> AsyncIterator[StoredManifestRow]:
@@ -16,7 +16,4 @@ def parts(session: Session) -> AsyncIterator[StoredManifestRow]:
 
 
 def runs(session: Session) -> AsyncIterator[StoredRunRow]:
-    select = (
-        f"select r.*, due_rank, {PART_MANIFESTS} from serving_runs r join {RANKS} due using (digest) {PARTS}"
-    )
-    return scan(session, select, "r.digest")
+    return scan(session, f"select r.*, {PART_MANIFESTS} from serving_runs r {PARTS}", "r.digest")
