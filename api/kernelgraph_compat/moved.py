@@ -6,6 +6,8 @@
 # A package takes its children along. The old path may be a living package.
 MODULES: dict[str, str | tuple[str, ...]] = {
     "kernelgraph.server.front": "kernelgraph.server.middleware",
+    "kernelgraph.domain.matching": "kernelgraph.domain.trace_selection",
+    "kernelgraph.formats.export_rows": "kernelgraph.formats.export_shapes",
     "kernelgraph.graph.catalog_loading": "kernelgraph.graph.subjects.catalog.loading",
     "kernelgraph.graph.past_rankings": "kernelgraph.graph.subjects.catalog.past_rankings",
     "kernelgraph.graph.subjects.agreements": "kernelgraph.graph.subjects.catalog.agreements",

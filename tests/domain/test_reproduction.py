@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kernelgraph.domain.agreement import Verdict
-from kernelgraph.domain.matching import PublishedRun, SolutionUnclear
+from kernelgraph.domain.published_runs import PublishedRun
 from kernelgraph.domain.reproduction import reproduce
+from kernelgraph.domain.trace_selection import SolutionUnclear
 from kernelgraph.domain.traced_cases import TracedCase
 
 

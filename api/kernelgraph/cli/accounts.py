@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from kernelgraph.cli.runtime import err, load_settings, open_services, out, run
-from kernelgraph.domain.text import printable
+from kernelgraph.cli.output import print_line
+from kernelgraph.cli.runtime import err, load_settings, open_services, run
 from kernelgraph.workflows.actors import StaffRole
 
 _Account = Annotated[
@@ -67,4 +67,4 @@ def _set_role(reference: str, role: StaffRole, *, held: bool) -> None:
         done = f"Granted {role.value} to" if held else f"Revoked {role.value} from"
         return f"{done if changed else 'Nothing to change for'} {describe_account(account)}."
 
-    out.print(printable(run(change())))
+    print_line(run(change()))

@@ -1,7 +1,5 @@
 """`kernelgraph attest`: posts a reproduction from a trace file."""
 
-import hashlib
-import json
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
@@ -16,14 +14,16 @@ from kernelgraph.cli.output import (
     display,
     exit_if_contradicting,
     print_json,
+    print_line,
     print_table,
 )
-from kernelgraph.cli.rerun import fetch_run
+from kernelgraph.cli.reads import fetch_run
 from kernelgraph.cli.runtime import CommandError, out
 from kernelgraph.cli.stated import AxesOption, GpuOption, OperationOption, UnitOption, VariantOption
 from kernelgraph.domain.agreement import Verdict
 from kernelgraph.domain.attestations import proposed_type
 from kernelgraph.domain.axes import axes_text
+from kernelgraph.domain.fingerprints import fingerprint_of
 from kernelgraph.domain.ratios import ratio_text
 from kernelgraph.domain.text import printable
 
@@ -106,7 +106,7 @@ def attest(
 
 def _post(client: Client, given: dict[str, Any]) -> dict[str, Any]:
     # The key is deterministic, so a retry after a lost response posts nothing twice.
-    key = hashlib.sha256(json.dumps(given).encode()).hexdigest()
+    key = fingerprint_of(given)
     posted = client.mutate(POST, {"input": given | {"idempotencyKey": key}}, idempotent=True)
     attestation: dict[str, Any] = posted["attestation"]
     if attestation["state"] != "PUBLISHED":
@@ -144,14 +144,14 @@ def _show(payload: Mapping[str, Any]) -> None:
         ("Difference", "Published", "Yours"),
         [(each["path"], *(value or "–" for value in each["values"])) for each in agreement["differences"]],
     )
-    out.print(printable(f"Verdict: {agreement['verdict']}"), style="bold")
+    print_line(f"Verdict: {agreement['verdict']}", style="bold")
     if payload["observed"]:
-        out.print(printable(f"Measured: {display(payload['observed'])}"))
+        print_line(f"Measured: {display(payload['observed'])}")
     if agreement["ratio"] is not None:
         ratio = ratio_text(agreement["ratio"], agreement["tolerance"]).removesuffix("×")
         out.print(f"Ratio: {ratio} (tolerance {agreement['tolerance'] * 100:g}%)")
     for reason in agreement["reasons"]:
-        out.print(printable(f"- {reason}"))
+        print_line(f"- {reason}")
 
 
 def _status(case: Mapping[str, Any]) -> str:

@@ -10,9 +10,9 @@ from typing import Annotated
 
 import typer
 
+from kernelgraph.cli.output import print_note
 from kernelgraph.cli.runtime import CommandError, err, load_settings, located_database, out, run
 from kernelgraph.cli.verify import verify
-from kernelgraph.domain.text import printable
 
 
 def register(app: typer.Typer) -> None:
@@ -36,9 +36,7 @@ def backup(
         else:
             with replacing(file, mode=0o600) as output:
                 revision = run(dump(url, output, err.print))
-    err.print(
-        printable(f"Backed up the database, at revision {revision}" + ("." if piped else f", to {file}."))
-    )
+    print_note(f"Backed up the database, at revision {revision}" + ("." if piped else f", to {file}."))
 
 
 def restore(

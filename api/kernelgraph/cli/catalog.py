@@ -7,10 +7,10 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich import box
-from rich.table import Table
 
-from kernelgraph.cli.runtime import err, open_services, out, run
+from kernelgraph.cli.import_summary import show_summary
+from kernelgraph.cli.output import print_note, print_warning
+from kernelgraph.cli.runtime import err, open_services, run
 from kernelgraph.cli.stated import (
     AxesOption,
     GpuOption,
@@ -21,14 +21,11 @@ from kernelgraph.cli.stated import (
     TimezoneOption,
     UnitOption,
 )
-from kernelgraph.domain.statuses import RunStatus
-from kernelgraph.domain.text import printable
 
 if TYPE_CHECKING:
     from kernelgraph.formats.traces.collection import TraceOptions
-    from kernelgraph.workflows.ingest.importing import ImportSummary, Placement
+    from kernelgraph.workflows.ingest.importing import ImportSummary
 
-_SHOWN_WARNINGS = 20
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _TABLE_SUFFIXES = {".csv", ".tsv", ".parquet", ".xlsx"}
 
@@ -74,7 +71,7 @@ def export_command(
     piped = str(file) == "-"
     if _TABLE_SUFFIXES.intersection(suffix.lower() for suffix in file.suffixes[-2:]):
         warning = f"{file} will hold JSON Lines, as every export does. For a table, use `kernelgraph table`."
-        err.print(err.render_str("warning: ", style="bold yellow") + printable(warning))
+        print_warning(warning)
 
     async def export() -> dict[str, int]:
         async with open_services() as services:
@@ -84,7 +81,7 @@ def export_command(
 
     written = run(export())
     counts = f"{written.get('benchmark_runs', 0):,} runs, {sum(written.values()):,} rows in all"
-    err.print(printable(f"Exported {counts}" + ("." if piped else f", to {file}.")))
+    print_note(f"Exported {counts}" + ("." if piped else f", to {file}."))
 
 
 def _import(places: list[str], options: "TraceOptions", dry_run: bool) -> "ImportSummary":
@@ -123,52 +120,3 @@ def _import(places: list[str], options: "TraceOptions", dry_run: bool) -> "Impor
         gc.freeze()
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         return run(store())
-
-
-def show_summary(summary: "ImportSummary", dry_run: bool) -> None:
-    tallies = _table("", ">Would add" if dry_run else ">Added", ">Already known")
-    for kind, tally in summary.tallies.items():
-        if tally.added or tally.known or kind == "runs":
-            tallies.add_row(kind, f"{tally.added:,}", f"{tally.known:,}")
-    out.print(tallies)
-
-    if summary.skipped:
-        skipped = _table("Skipped table", ">Rows")
-        for table, rows in sorted(summary.skipped.items()):
-            skipped.add_row(printable(table), f"{rows:,}")
-        out.print("", skipped, sep="\n")
-
-    new_runs = summary.tallies["runs"].added
-    if summary.placements and (dry_run or new_runs == len(summary.placements)):
-        places = _table("New run", "Digest", ">Result", "Would rank" if dry_run else "Rank")
-        for each in summary.placements:
-            result = each.primary.display if each.primary else "–"
-            places.add_row(printable(each.run.title), each.run.digest[7:19], result, _rank(each))
-        out.print("", places, sep="\n")
-        if new_runs > len(summary.placements):
-            out.print(f"and {new_runs - len(summary.placements):,} more")
-
-    for warning in summary.warnings[:_SHOWN_WARNINGS]:
-        err.print(err.render_str("warning: ", style="bold yellow") + printable(warning))
-    if len(summary.warnings) > _SHOWN_WARNINGS:
-        err.print(f"and {len(summary.warnings) - _SHOWN_WARNINGS:,} more warnings")
-    if dry_run:
-        out.print("\nDry run: nothing was stored.")
-
-
-def _rank(placement: "Placement") -> str:
-    if placement.rank is None:
-        status = placement.run.spec["status"]
-        return "unranked" if status == RunStatus.PASSED else f"unranked: {status}"
-    return f"{placement.rank:,} of {placement.out_of:,}" + (", tied" if placement.tied else "")
-
-
-def _table(*headings: str) -> Table:
-    """Build a table. A heading that starts with > is right-aligned, and only the first column wraps."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for index, heading in enumerate(headings):
-        numbers = heading.startswith(">")
-        table.add_column(
-            heading.lstrip(">"), justify="right" if numbers else "left", overflow="fold", no_wrap=index > 0
-        )
-    return table

@@ -9,7 +9,7 @@ import typer
 
 from kernelgraph.cli.runtime import err, out
 from kernelgraph.domain.agreement import CONTRADICTING
-from kernelgraph.domain.text import printable
+from kernelgraph.domain.text import printable, short
 
 # The exit status when the service answered and the answer is no. An error is 1, and wrong usage is 2.
 CHECK_FAILED = 3
@@ -46,6 +46,10 @@ def print_note(text: str) -> None:
     err.print(printable(text))
 
 
+def print_warning(text: str) -> None:
+    err.print(err.render_str("warning: ", style="bold yellow") + printable(text))
+
+
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], right: Collection[str] = ()) -> None:
     """Print the rows, if there are any, with the columns named in `right` aligned to the right."""
     from rich import box
@@ -74,7 +78,7 @@ def words(name: str) -> str:
 
 
 def short_digest(run: Mapping[str, Any]) -> str:
-    return str(run["digest"]).removeprefix("sha256:")[:12]
+    return short(run["digest"])
 
 
 def display(measurement: Mapping[str, str] | None) -> str:

@@ -131,3 +131,10 @@ def would_rank(client: Client, group: str, value: str) -> dict[str, Any]:
     if found["comparisonGroup"] is None:
         raise ServiceError(f"{client.endpoint} has no comparison group {group}.")
     return dict(found["comparisonGroup"])
+
+
+def fetch_run(client: Client, run: str) -> dict[str, Any]:
+    """A run's digest, and the manifests that a harness's file is compared with."""
+    from kernelgraph.formats.traces.reruns import RUN_FIELDS
+
+    return query_run(client, f"query ($id: ID!) {{ run(id: $id) {{ digest {RUN_FIELDS} }} }}", run)

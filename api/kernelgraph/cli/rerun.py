@@ -2,23 +2,22 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from kernelgraph.cli.client import DEFAULT_URL, Client, RunArgument, UrlOption
-from kernelgraph.cli.output import FailOnContradictionOption, JsonOption, exit_if_contradicting, print_json
-from kernelgraph.cli.reads import query_run
-from kernelgraph.cli.runtime import err, out
-from kernelgraph.cli.signed_reruns import (
-    DEFAULT_KEY_FILE,
-    RERUN_FIELDS,
-    KeyOption,
-    TimezoneOption,
-    describe_rerun,
+from kernelgraph.cli.output import (
+    FailOnContradictionOption,
+    JsonOption,
+    exit_if_contradicting,
+    print_json,
+    print_line,
+    print_note,
 )
-from kernelgraph.cli.stated import GpuOption, ObservedAtOption
-from kernelgraph.domain.text import printable
+from kernelgraph.cli.reads import fetch_run
+from kernelgraph.cli.signed_reruns import DEFAULT_KEY_FILE, RERUN_FIELDS, KeyOption, describe_rerun
+from kernelgraph.cli.stated import GpuOption, ObservedAtOption, TimezoneOption
 
 _RECORD = f"""
 mutation ($envelope: JSON!) {{
@@ -63,7 +62,7 @@ def rerun(
         content, subject, file=str(file), solution=solution, timezone=timezone, stated=stated
     )
     for note in notes:
-        err.print(printable(note))
+        print_note(note)
 
     envelope = Envelope.sign(Statement(subject["digest"], result).to_payload(), private_key).to_json()
     if dry_run:
@@ -75,13 +74,6 @@ def rerun(
         print_json(recorded)
     else:
         for line in describe_rerun(recorded):
-            out.print(printable(line))
+            print_line(line)
     if fail_on_contradiction:
         exit_if_contradicting(recorded["agreement"]["verdict"])
-
-
-def fetch_run(client: Client, run: str) -> dict[str, Any]:
-    """A run's digest, and the manifests that a harness's file is compared with."""
-    from kernelgraph.formats.traces.reruns import RUN_FIELDS
-
-    return query_run(client, f"query ($id: ID!) {{ run(id: $id) {{ digest {RUN_FIELDS} }} }}", run)

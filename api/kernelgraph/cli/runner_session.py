@@ -10,8 +10,9 @@ from typing import Any
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from kernelgraph.cli.client import Client, ServiceError, messages_of
+from kernelgraph.cli.output import print_note
 from kernelgraph.cli.runner_command import CommandRun, JobFailed
-from kernelgraph.cli.runtime import CommandError, err
+from kernelgraph.cli.runtime import CommandError
 from kernelgraph.cli.signed_reruns import RERUN_FIELDS
 from kernelgraph.domain.envelopes import Envelope
 from kernelgraph.domain.errors import InputError
@@ -72,7 +73,7 @@ class RunnerSession:
         except Refused as refusal:
             raise JobFailed(f"The lease is lost. {refusal}") from None
         except ServiceError as error:
-            err.print(printable(f"The lease was not renewed, and the command goes on: {error}"))
+            print_note(f"The lease was not renewed, and the command goes on: {error}")
 
     def _record(self, run: Mapping[str, Any], content: bytes) -> dict[str, Any]:
         try:
@@ -85,7 +86,7 @@ class RunnerSession:
                 stated=Stated(gpu=self.gpu, observed_at=format_instant(datetime.now(UTC)), as_flags=True),
             )
             for note in notes:
-                err.print(printable(note))
+                print_note(note)
             return self._send_rerun(Envelope.sign(Statement(run["digest"], result).to_payload(), self.key))
         except (InputError, Refused) as error:
             raise JobFailed(f"The result is refused: {error}") from None
@@ -101,7 +102,7 @@ class RunnerSession:
             except ServiceError as error:
                 if attempt == _SEND_ATTEMPTS:
                     raise
-                err.print(printable(f"The result will be sent again in {2**attempt} s: {error}"))
+                print_note(f"The result will be sent again in {2**attempt} s: {error}")
                 time.sleep(2**attempt)
                 attempt += 1
 
@@ -112,7 +113,7 @@ class RunnerSession:
         try:
             self._ask("releaseRerunJob", ReleaseJob, job=job, failure=failure)
         except (Refused, ServiceError) as error:
-            err.print(printable(f"The job was not given back: {error}"))
+            print_note(f"The job was not given back: {error}")
 
     def _ask(
         self, mutation: str, kind: type[RunnerRequest], selection: str = "", **fields: str | None

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kernelgraph.cli.client import DEFAULT_URL, Client, ServiceError, UrlOption
-from kernelgraph.cli.output import JsonOption, print_json
-from kernelgraph.cli.runtime import CommandError, err, out
-from kernelgraph.cli.signed_reruns import DEFAULT_KEY_FILE, KeyOption, TimezoneOption, describe_rerun
+from kernelgraph.cli.output import JsonOption, print_json, print_note
+from kernelgraph.cli.runtime import CommandError, out
+from kernelgraph.cli.signed_reruns import DEFAULT_KEY_FILE, KeyOption, describe_rerun
+from kernelgraph.cli.stated import TimezoneOption
 from kernelgraph.domain.text import printable
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ def work(
         try:
             outcome = _turn(session, command, timeout, as_json, say_idle=outcome is not Outcome.IDLE)
         except ServiceError as error:
-            err.print(printable(f"Will try again: {error}"))
+            print_note(f"Will try again: {error}")
             outcome = Outcome.FAILED
 
 
@@ -98,7 +99,7 @@ def _turn(
         line = f"There is no job for {wanted}.{cause}"
         return tell(Outcome.IDLE, [line], gpus=offer["gpus"]) if say_idle else Outcome.IDLE
     run = lease["run"]
-    err.print(printable(f"Rerunning {run['permalink']}"))
+    print_note(f"Rerunning {run['permalink']}")
     try:
         rerun = session.work_on(lease, CommandRun(command, timeout))
     except JobFailed as failure:

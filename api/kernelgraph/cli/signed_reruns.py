@@ -10,9 +10,6 @@ DEFAULT_KEY_FILE = Path("runner.key")
 KeyOption = Annotated[
     Path, typer.Option("--key", envvar="KERNELGRAPH_RUNNER_KEY", help="The file of the runner's private key.")
 ]
-TimezoneOption = Annotated[
-    str | None, typer.Option(help="The zone of a trace's timestamps that name none. UTC if left out.")
-]
 
 RERUN_FIELDS = """
     recordedAt

@@ -10,7 +10,10 @@ HarnessOption = Annotated[
     str | None, typer.Option(help="flashinfer-bench or sol-execbench, for traces that do not tell.")
 ]
 TimezoneOption = Annotated[
-    str | None, typer.Option(help="The zone of traces' timestamps, as in Europe/Berlin or +02:00.")
+    str | None,
+    typer.Option(
+        help="The zone of timestamps that name none, as in Europe/Berlin or +02:00. UTC if left out."
+    ),
 ]
 GpuOption = Annotated[str | None, typer.Option(help="The GPU, as in 'NVIDIA B200'.", rich_help_panel=_PANEL)]
 OperationOption = Annotated[

@@ -1,7 +1,5 @@
 """`kernelgraph submit`: previews result files, and offers them to the curators."""
 
-import hashlib
-import json
 import re
 import sys
 import uuid
@@ -26,6 +24,7 @@ from kernelgraph.cli.stated import (
     UnitOption,
 )
 from kernelgraph.cli.text_files import read_text
+from kernelgraph.domain.fingerprints import fingerprint_of
 
 _SUBMIT = """
 mutation Submit($input: SubmitRunsInput!) {
@@ -89,7 +88,7 @@ def submit(
         "stated": stated.for_the_api(),
     }
     # The key follows from the input, so a CI job that runs twice submits once.
-    key = str(uuid.uuid4()) if again else hashlib.sha256(json.dumps(given).encode()).hexdigest()
+    key = str(uuid.uuid4()) if again else fingerprint_of(given)
 
     def send(*, dry_run: bool) -> dict[str, Any]:
         offer = given | {"dryRun": dry_run, "idempotencyKey": key}

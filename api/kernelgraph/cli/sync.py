@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kernelgraph.cli.catalog import show_summary
+from kernelgraph.cli.import_summary import show_summary
 from kernelgraph.cli.runtime import err, open_services, out, run
 from kernelgraph.domain.text import printable
 

@@ -11,11 +11,11 @@ from typing import Annotated, Any, BinaryIO
 import typer
 
 from kernelgraph.cli.client import DEFAULT_URL, Client, TokenOption, UrlOption
-from kernelgraph.cli.output import JsonOption
-from kernelgraph.cli.runtime import CommandError, err
+from kernelgraph.cli.output import JsonOption, print_note
+from kernelgraph.cli.runtime import CommandError
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.instants import settled_instant
-from kernelgraph.domain.text import printable
+from kernelgraph.domain.text import counted, printable
 from kernelgraph.formats import run_table
 from kernelgraph.formats.replacing import replacing
 from kernelgraph.formats.spreadsheets import Cell, csv_lines, spreadsheet
@@ -77,8 +77,8 @@ def table(
     first = next(pages)  # so that a refused filter writes nothing, not even headings
     with nullcontext(sys.stdout.buffer) if piped else replacing(file) as target:
         write(rows(chain([first], pages)), target)
-    runs = f"{count:,} {'run' if count == 1 else 'runs'} as of {variables['asOf']}"
-    err.print(printable(f"Wrote {runs}" + ("." if piped else f", to {file}.")))
+    runs = f"{counted(count, 'run')} as of {variables['asOf']}"
+    print_note(f"Wrote {runs}" + ("." if piped else f", to {file}."))
 
 
 def _pages(client: Client, variables: dict[str, Any]) -> Iterator[list[Any]]:

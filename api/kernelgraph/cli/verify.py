@@ -7,7 +7,7 @@ import typer
 
 from kernelgraph.cli.output import JsonOption, print_json, print_table
 from kernelgraph.cli.runtime import CommandError, load_settings, open_services, out, run
-from kernelgraph.domain.text import printable
+from kernelgraph.domain.text import counted, printable
 
 _LACKS = (
     "This export has no checksums, runners, reruns, tolerances or advisories, and claims no ranks or levels: "
@@ -36,7 +36,7 @@ def verify(
     if as_json:
         print_json({"ok": not total, "complete": complete, "checks": checks, **more})
     if total:
-        raise CommandError(f"Found {total:,} {'fault' if total == 1 else 'faults'}.")
+        raise CommandError(f"Found {counted(total, 'fault')}.")
     if not as_json:
         out.print("Everything matches." if complete else _LACKS)
 

@@ -5,6 +5,7 @@ from string import Formatter
 from typing import NamedTuple
 
 from kernelgraph.domain.audit_actions import AuditAction
+from kernelgraph.domain.text import counted
 
 # The history has these beside the audit actions.
 RERUN = "rerun.record"
@@ -96,7 +97,7 @@ def _pieces(
 def _text(value: object, style: str) -> str:
     match value:
         case dict():
-            counts = (f"{n:,} {kind.removesuffix('s') if n == 1 else kind}" for kind, n in value.items())
+            counts = (counted(n, kind.removesuffix("s"), kind) for kind, n in value.items())
             return ", ".join(counts)
         case list():
             return " and ".join(_text(each, style) for each in value)

@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from kernelgraph.domain.instants import exact_instant
 from kernelgraph.domain.ranking import POLICY_VERSION
+from kernelgraph.domain.text import short
 
 _PUBLISHER = "kernelgraph"
 # Braces become commands, because BibTeX counts even an escaped brace when it looks for a field's end.
@@ -56,7 +57,7 @@ class Citation:
 
     @property
     def _key(self) -> str:
-        return f"{_PUBLISHER}-{self.digest.removeprefix('sha256:')[:12]}"
+        return f"{_PUBLISHER}-{short(self.digest)}"
 
     def _note(self) -> str:
         place = "unranked" if self.rank is None else f"rank {self.rank} of {self.out_of}"

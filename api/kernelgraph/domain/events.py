@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar, TypeAlias
 
+from kernelgraph.domain.text import counted
+
 # What a sentence calls each run, by its row.
 RunNames: TypeAlias = Mapping[int, str]
 
@@ -67,7 +69,7 @@ class ImportFinished(EventData):
     def sentence(self, names: RunNames) -> str:
         if not self.added_runs:
             return "An import updated the catalog, and added no run."
-        return f"An import added {self.added_runs:,} run{'' if self.added_runs == 1 else 's'}."
+        return f"An import added {counted(self.added_runs, 'run')}."
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -73,6 +73,11 @@ def raw_evidence(run_spec: Mapping[str, Any]) -> dict[str, Mapping[str, str]]:
     return {f"{part}.{name}": run_spec[part][name] for part, name in places if name in run_spec.get(part, ())}
 
 
+def counts_as_stored(has_content: bool, withheld_at: datetime | None, accepted_at: datetime) -> bool:
+    """For a submitted run's file. One withheld after the acceptance counts, even without its bytes."""
+    return has_content if withheld_at is None else withheld_at > accepted_at
+
+
 def is_reproducible(
     *,
     workload_known: bool,

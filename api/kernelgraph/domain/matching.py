@@ -1,77 +1,31 @@
 """Matches a harness's traces to the cases of a published run, and aggregates a suite by its rule."""
 
 import statistics
-from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
-from typing import Any, Self
 
 from kernelgraph.domain.agreement import CaseResult
-from kernelgraph.domain.axes import axes_text, variable_axes
-from kernelgraph.domain.case_inputs import KnownData, declared_axes, disagreements
+from kernelgraph.domain.axes import axes_text
 from kernelgraph.domain.fallback_timer import timer_obstacle
-from kernelgraph.domain.gpus import same_gpu
-from kernelgraph.domain.measurements import Measurement, primary_measurement
+from kernelgraph.domain.measurements import Measurement
+from kernelgraph.domain.published_runs import PublishedRun, Spec, gpu_of, is_the_run_itself
 from kernelgraph.domain.statuses import RunStatus
+from kernelgraph.domain.trace_selection import (
+    of_each_shape,
+    of_one_solution,
+    on_one_gpu,
+    with_the_same_inputs,
+    with_the_same_timer,
+)
 from kernelgraph.domain.traced_cases import TracedCase, fallback_warning, listed, name_key, whole_nanoseconds
 
-Spec = Mapping[str, Any]
-
 _GEOMETRIC_FAMILY = "sol_execbench_leaderboard"
-# Names are compared in pairs, so a file with thousands of them must not be.
-_MOST_GPU_NAMES = 8
 _RULES: dict[str, tuple[str, Callable[[Sequence[float]], float]]] = {
     "geomean": ("geometric mean", statistics.geometric_mean),
     "mean": ("arithmetic mean", statistics.fmean),
     "median": ("median", statistics.median),
     "sum": ("sum", sum),
 }
-
-
-class SolutionUnclear(ValueError):
-    """The traces do not determine which solution to use."""
-
-
-@dataclass(frozen=True)
-class PublishedRun:
-    """The specs that traces are compared with. The workload and operation may not be published yet."""
-
-    run: Spec
-    protocol: Spec
-    environment: Spec
-    workload: Spec | None
-    operation: Spec | None
-    operation_names: Sequence[str]
-    implementation_names: Sequence[str]
-    data: KnownData | None = None
-
-    @classmethod
-    def of(cls, manifests: Mapping[str, Any], aliases: Sequence[str] = ()) -> Self:
-        """From manifests by role: run, protocol, environment, workload, operation, implementation."""
-
-        def spec(role: str) -> Any:
-            return manifests[role]["spec"] if manifests.get(role) else None
-
-        def metadata(role: str) -> Any:
-            return manifests[role].get("metadata", {}) if manifests.get(role) else {}
-
-        def names(role: str) -> list[str]:
-            return [name for key in ("title", "name") if (name := metadata(role).get(key))]
-
-        native = spec("run").get("sourceNative", {})
-        benchmark = native.get("benchmark")
-        return cls(
-            run=spec("run"),
-            protocol=spec("protocol"),
-            environment=spec("environment"),
-            workload=spec("workload"),
-            operation=spec("operation"),
-            operation_names=[*names("operation"), *aliases, *([benchmark] if benchmark else [])],
-            implementation_names=names("implementation"),
-            # The run's own comes first: KernelIndex merges cases that differ only in their data.
-            data=KnownData.of_run(metadata("run"), native) or KnownData.of_workload(metadata("workload")),
-        )
 
 
 @dataclass(frozen=True)
@@ -119,12 +73,12 @@ def match_traces(published: PublishedRun, traces: Sequence[TracedCase], solution
             cases=tuple(CaseResult(axes, None, None) for axes in wanted),
             obstacles=(f"The trace is of another operation: {found}, not {published.operation_names[0]}.",),
         )
-    of_solution = _of_solution(of_operation, published.implementation_names, solution)
-    candidates = _on_one_gpu(of_solution, gpu_of(published.environment))
-    of_shape = _of_each_shape(wanted, candidates, published.operation)
-    repeats, other_inputs = _with_the_same_inputs(published, listed_cases, of_shape)
+    of_solution = of_one_solution(of_operation, published.implementation_names, solution)
+    candidates = on_one_gpu(of_solution, gpu_of(published.environment))
+    of_shape = of_each_shape(wanted, candidates, published.operation)
+    repeats, other_inputs = with_the_same_inputs(published, listed_cases, of_shape)
     of_the_cases = _count(repeats)
-    repeats, other_timer = _with_the_same_timer(published, repeats)
+    repeats, other_timer = with_the_same_timer(published, repeats)
     used = list({id(trace): trace for group in repeats for trace in group}.values())
     # A harness appends to its file, so an attempt that it could not judge may stand beside one that it did.
     repeats = [_judged(group) for group in repeats]
@@ -147,108 +101,9 @@ def latency(nanoseconds: int) -> Measurement:
     return Measurement("latency", "mean", "ns", nanoseconds)
 
 
-def gpu_of(environment: Spec) -> str:
-    return str(environment["hardware"]["product"])
-
-
-def _of_solution(traces: list[TracedCase], runs_names: Sequence[str], chosen: str | None) -> list[TracedCase]:
-    present = sorted({trace.solution for trace in traces})
-    if chosen is None:
-        keys = {name_key(name) for name in runs_names}
-        exact = [name for name in present if name in runs_names]
-        likely = exact or [name for name in present if name_key(name) in keys] or present
-        if len(likely) > 1:
-            raise SolutionUnclear(f"The trace holds several solutions ({listed(likely)}). Choose one.")
-        [chosen] = likely
-    elif chosen not in present:
-        raise SolutionUnclear(
-            f"The trace has no solution {chosen} of this operation, only {listed(present)}."
-        )
-    return [trace for trace in traces if trace.solution == chosen]
-
-
-def _on_one_gpu(traces: list[TracedCase], preferred: str) -> list[TracedCase]:
-    """Keep the traces of one GPU, so that no mean mixes GPUs: the run's, or else the most common one."""
-    names = [name for name, _ in Counter(gpu_of(trace.environment) for trace in traces).most_common()]
-    kept: set[str] = set()
-    for name in ([name for name in names if same_gpu(name, preferred)] or names)[:_MOST_GPU_NAMES]:
-        if all(same_gpu(name, other) for other in kept):
-            kept.add(name)
-    return [trace for trace in traces if gpu_of(trace.environment) in kept]
-
-
 def _judged(traces: Sequence[TracedCase]) -> list[TracedCase]:
     """The traces in which the harness judged the kernel, or all of them if there is none."""
     return [trace for trace in traces if not trace.harness_fault] or list(traces)
-
-
-def _of_each_shape(
-    wanted: Sequence[Mapping[str, int]], traces: Sequence[TracedCase], operation: Spec | None
-) -> list[list[TracedCase]]:
-    variable = variable_axes(operation["axes"]) if operation else {a for trace in traces for a in trace.axes}
-    stated = {name for axes in wanted for name in axes}
-    names = sorted(stated.intersection(variable))
-    by_shape: defaultdict[tuple[int | None, ...], list[TracedCase]] = defaultdict(list)
-    for trace in traces:
-        by_shape[tuple(map(declared_axes(trace, operation).get, names))].append(trace)
-    return [by_shape[tuple(map(axes.get, names))] for axes in wanted]
-
-
-def _with_the_same_inputs(
-    published: PublishedRun, cases: Sequence[Spec], of_shape: Sequence[Sequence[TracedCase]]
-) -> tuple[list[list[TracedCase]], list[str]]:
-    """Each case's repeats, and why the first case that is left with none lost its traces."""
-    by_id = {case["externalId"]: case for case in cases if "externalId" in case}
-    data = None if by_id else published.data
-
-    def faults(trace: TracedCase, case: Spec) -> list[str]:
-        # A suite may have several cases of one shape, and then only their ids tell them apart.
-        named = by_id.get(trace.uuid, case)
-        if named.get("externalId") != case.get("externalId") and named["axes"] == case["axes"]:
-            return [f"it is the suite's case {trace.uuid}"]
-        return list(disagreements(trace, case, published.operation, data))
-
-    repeats: list[list[TracedCase]] = []
-    reasons: list[str] = []
-    for case, traces in zip(cases, of_shape, strict=True):
-        repeats.append([trace for trace in traces if not faults(trace, case)])
-        if traces and not repeats[-1] and not reasons:
-            why = listed(faults(traces[0], case))
-            reasons.append(f"A trace with ({axes_text(case['axes'])}) is of another case: {why}.")
-        if differing := _differing_parameters(repeats[-1]):
-            repeats[-1] = []
-            reasons = reasons or [
-                f"Several cases have ({axes_text(case['axes'])}) and differ in {differing}, "
-                "which the run does not state. Keep only one of them in the file."
-            ]
-    return repeats, reasons
-
-
-def _differing_parameters(traces: Sequence[TracedCase]) -> str:
-    given = [
-        {*trace.parameters.items(), ("unit", trace.rate.unit if trace.rate else "ns")}
-        for trace in traces
-        if trace.status == RunStatus.PASSED
-    ]
-    return listed(sorted({name for each in given for name, _ in each ^ given[0]})) if given else ""
-
-
-def _with_the_same_timer(
-    published: PublishedRun, repeats: Sequence[list[TracedCase]]
-) -> tuple[list[list[TracedCase]], list[str]]:
-    """Each case's repeats by the run's timer. A case with none keeps the others, and gives an obstacle."""
-    # The run's own line shows its timer, where a source published a fallback under the usual protocol.
-    own = [trace for group in repeats for trace in group if _is_the_run_itself(trace, published.run)]
-
-    def obstacle(trace: TracedCase) -> str | None:
-        as_the_run = own and own[0].timed_by_fallback == trace.timed_by_fallback
-        return None if as_the_run else timer_obstacle(published.protocol, trace)
-
-    kept = []
-    for group in repeats:
-        alike = [trace for trace in group if not obstacle(trace)]
-        kept.append(alike if any(not trace.harness_fault for trace in alike) else group)
-    return kept, list(dict.fromkeys(filter(None, (obstacle(trace) for group in kept for trace in group))))
 
 
 def _count(repeats: Sequence[Sequence[TracedCase]]) -> int:
@@ -325,7 +180,7 @@ def _notes(
         notes.append(
             f"Nothing in the trace shows that its solution, {used[0].solution}, is the run's kernel."
         )
-    if any(_is_the_run_itself(trace, published.run) for trace in used):
+    if any(is_the_run_itself(trace, published.run) for trace in used):
         notes.append("The trace includes the published measurement itself: the same time and value.")
     if passed_over := len(used) - _count(repeats):
         notes.append(f"Traces ignored because the harness could not judge the kernel in them: {passed_over}.")
@@ -334,12 +189,3 @@ def _notes(
     if ignored:
         notes.append(f"Traces ignored as being of another case, solution, operation or GPU: {ignored}.")
     return tuple(notes)
-
-
-def _is_the_run_itself(trace: TracedCase, run: Spec) -> bool:
-    primary = primary_measurement(run)
-    return (
-        primary is not None
-        and primary.nanoseconds == trace.nanoseconds
-        and datetime.fromisoformat(run["observedAt"]) == trace.observed_at
-    )

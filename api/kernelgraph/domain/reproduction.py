@@ -7,8 +7,9 @@ from kernelgraph.domain.agreement import Agreement, Verdict, judge
 from kernelgraph.domain.axes import axes_text
 from kernelgraph.domain.differences import Difference, differences
 from kernelgraph.domain.gpus import same_gpu
-from kernelgraph.domain.matching import Match, PublishedRun, Spec, gpu_of, latency, match_traces
+from kernelgraph.domain.matching import Match, latency, match_traces
 from kernelgraph.domain.measurements import TIME_UNITS, Measurement, primary_measurement
+from kernelgraph.domain.published_runs import PublishedRun, Spec, gpu_of
 from kernelgraph.domain.timers import timer_notes
 from kernelgraph.domain.traced_cases import TracedCase, listed
 

@@ -1,4 +1,4 @@
-"""Checks that user text can be stored, and escapes it for printing."""
+"""Text for people: whether it can be stored, escaping it, and counts and digests in it."""
 
 import re
 
@@ -26,3 +26,13 @@ def storable(text: str) -> str:
 def printable(text: str) -> str:
     """Escape control characters and line breaks, so that the text is safe in a terminal or a log."""
     return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def counted(count: int, singular: str, plural: str | None = None) -> str:
+    """As in `1 run` or `2,048 runs`."""
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def short(digest: str) -> str:
+    """A digest as people are shown it."""
+    return digest.removeprefix("sha256:")[:12]

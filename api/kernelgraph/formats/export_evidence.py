@@ -2,27 +2,24 @@
 
 from typing import Any
 
-from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict
 
 from kernelgraph.domain.manifests import fields as f
 from kernelgraph.domain.manifests.shapes import Shape
 from kernelgraph.formats.export_checksums import CHECKSUMS_TABLE, Checksum
-from kernelgraph.formats.export_rows import Instant
+from kernelgraph.formats.export_shapes import Instant, columns
 
 FORMAT_TABLE = "export_format"
 # The exports that have no such line are version 1.
 FORMAT_VERSION = 2
 
-_columns = with_config(ConfigDict(strict=True, extra="ignore"))
 
-
-@_columns
+@columns
 class FormatRow(TypedDict):
     version: int
 
 
-@_columns
+@columns
 class RunnerRow(TypedDict):
     id: int
     name: str
@@ -30,20 +27,20 @@ class RunnerRow(TypedDict):
     publicKey: str
 
 
-@_columns
+@columns
 class RevocationRow(TypedDict):
     runnerId: int
     at: Instant
 
 
-@_columns
+@columns
 class ToleranceRow(TypedDict):
     protocolDigest: f.Digest
     tolerance: float
     publication: int
 
 
-@_columns
+@columns
 class RerunRow(TypedDict):
     id: int
     runDigest: f.Digest
@@ -56,7 +53,7 @@ class RerunRow(TypedDict):
     envelope: dict[str, Any]
 
 
-@_columns
+@columns
 class AdvisoryRow(TypedDict):
     id: int
     protocolDigest: f.Digest
@@ -66,7 +63,7 @@ class AdvisoryRow(TypedDict):
     coveredRuns: int
 
 
-@_columns
+@columns
 class StandingRow(TypedDict):
     runDigest: f.Digest
     level: str
@@ -75,7 +72,7 @@ class StandingRow(TypedDict):
     tied: bool
 
 
-@_columns
+@columns
 class RecordRow(TypedDict):
     at: Instant
     cause: str
@@ -83,13 +80,13 @@ class RecordRow(TypedDict):
     previousRunDigest: f.Digest | None
 
 
-@_columns
+@columns
 class ServingRankRow(TypedDict):
     runDigest: f.Digest
     rank: int | None
 
 
-@_columns
+@columns
 class ChecksumsRow(TypedDict):
     tables: dict[str, Checksum]
 

@@ -1,157 +1,24 @@
 """The rows of a catalog export, as entries. Only what cannot be derived is read."""
 
 import base64
-import json
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from datetime import datetime
 from functools import partial
-from typing import Annotated, Any, Required
+from typing import Any
 from uuid import UUID
 
-from pydantic import AfterValidator, ConfigDict, Field, PlainValidator, with_config
-from typing_extensions import TypedDict
-
-from kernelgraph.domain.canonical import MAX_SAFE_INTEGER, digest_of_bytes
+from kernelgraph.domain.canonical import digest_of_bytes
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.evidence import Admission
 from kernelgraph.domain.instants import parse_instant
 from kernelgraph.domain.limits import Limits
 from kernelgraph.domain.manifests import Kind, Manifest, validate_manifest, validate_run_document
-from kernelgraph.domain.manifests import fields as f
-from kernelgraph.domain.manifests.shapes import Shape, describe
-from kernelgraph.domain.text import storable
+from kernelgraph.domain.manifests.shapes import describe
 from kernelgraph.formats import entries as e
+from kernelgraph.formats import export_shapes as shapes
 from kernelgraph.formats.documents import WORKLOAD_KINDS
 
 NO_REASON = "The source gave no reason."
-_columns = with_config(ConfigDict(strict=True, extra="ignore"))
-
-
-def _instant(value: object) -> datetime:
-    return parse_instant(value if isinstance(value, str) else "")
-
-
-def _reason(value: object) -> str:
-    """A reason as text. Of an object, that is its message field if it has one, else its JSON."""
-    if isinstance(value, dict):
-        sentences = (value.get(key) for key in ("reason", "summary", "detail", "message"))
-        sentence = next((text for text in sentences if isinstance(text, str)), None)
-        value = sentence or json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    if not isinstance(value, str):
-        raise ValueError(f"expected text, found {describe(value)}")
-    return storable(value)
-
-
-Text = Annotated[str, Field(max_length=10_000), AfterValidator(storable)]
-Word = Annotated[str, Field(max_length=300), AfterValidator(storable)]
-Instant = Annotated[datetime, PlainValidator(_instant)]
-Reason = Annotated[str, PlainValidator(_reason)]
-
-
-@_columns
-class Line(TypedDict):
-    table: Word
-    row: Any
-
-
-class Policy(TypedDict, total=False):
-    url: Text | None
-    license: Text | None
-    attribution: Text | None
-    terms: Text | None
-
-
-@_columns
-class SourceRow(TypedDict, total=False):
-    id: Word
-    slug: Required[f.HeldSlug]
-    name: Required[Word]
-    kind: Word | None
-    policy: Policy | None
-
-
-@_columns
-class ManifestRow(TypedDict, total=False):
-    manifest: Required[Any]
-
-
-@_columns
-class ProjectRow(ManifestRow, total=False):
-    id: Word
-    slug: f.HeldSlug
-    name: Word
-
-
-@_columns
-class OperationRow(ManifestRow, total=False):
-    id: Word
-    slug: f.HeldSlug
-    tags: list[Word] | None
-
-
-@_columns
-class AliasRow(TypedDict):
-    operationId: Word
-    alias: Word
-
-
-@_columns
-class BoundsRow(TypedDict):
-    workloadDigest: f.Digest
-    gpu: Word
-    caseNs: list[Annotated[float, Field(ge=1, le=MAX_SAFE_INTEGER)] | None]
-
-
-@_columns
-class ImplementationRow(ManifestRow, total=False):
-    projectId: Word | None
-
-
-@_columns
-class RunRow(ManifestRow, total=False):
-    id: Word
-    otherIds: list[Word]
-    sourceId: Word | None
-    publishedAt: Instant | None
-    acceptedAt: Instant | None
-    admission: Annotated[Admission, Field(strict=False)] | None
-    retractedAt: Instant | None
-    retractionReason: Reason | None
-    supersedesId: Word | None
-
-
-@_columns
-class SupersessionRow(TypedDict, total=False):
-    runId: Required[Word]
-    replacementId: Required[Word]
-    at: Required[Instant]
-    reason: Reason | None
-
-
-@_columns
-class ArtifactRow(TypedDict, total=False):
-    contentDigest: Required[f.Digest]
-    kind: Required[Word]
-    mediaType: Word | None
-    sizeBytes: f.Natural | None
-    uri: Text | None
-    license: Text | None
-    contentBase64: str | None
-    withheldAt: Instant | None
-
-
-_LINE = Shape(Line)
-_SOURCE = Shape(SourceRow)
-_MANIFEST = Shape(ManifestRow)
-_PROJECT = Shape(ProjectRow)
-_OPERATION = Shape(OperationRow)
-_ALIAS = Shape(AliasRow)
-_BOUNDS = Shape(BoundsRow)
-_IMPLEMENTATION = Shape(ImplementationRow)
-_RUN = Shape(RunRow)
-_SUPERSESSION = Shape(SupersessionRow)
-_ARTIFACT = Shape(ArtifactRow)
 
 
 def is_export_row(document: object) -> bool:
@@ -160,7 +27,7 @@ def is_export_row(document: object) -> bool:
 
 def row_entries(document: object, origin: e.Origin, limits: Limits) -> list[e.Entry]:
     with origin:
-        line = _LINE.check(document)
+        line = shapes.LINE.check(document)
     read = _READERS.get(line["table"])
     if read is None:
         # These only describe the other lines, so an import loses nothing with them.
@@ -182,7 +49,7 @@ def importable_entries(document: Any, origin: e.Origin, limits: Limits) -> list[
 
 
 def _source(given: Any, origin: e.Origin, _: Limits) -> Iterator[e.Entry]:
-    row = _SOURCE.check(given)
+    row = shapes.SOURCE.check(given)
     policy = row.get("policy") or {}
     yield e.SourceEntry(
         row["slug"], row["name"], row.get("kind"), **policy, row_id=row.get("id"), origin=origin
@@ -190,50 +57,50 @@ def _source(given: Any, origin: e.Origin, _: Limits) -> Iterator[e.Entry]:
 
 
 def _project(given: Any, origin: e.Origin, limits: Limits) -> Iterator[e.Entry]:
-    row = _PROJECT.check(given)
+    row = shapes.PROJECT.check(given)
     manifest = _manifest(given, "projectDigest", limits, Kind.PROJECT)
     yield e.ProjectEntry(manifest, row.get("slug"), row.get("name"), row.get("id"), origin)
 
 
 def _operation(given: Any, origin: e.Origin, limits: Limits) -> Iterator[e.Entry]:
-    row = _OPERATION.check(given)
+    row = shapes.OPERATION.check(given)
     manifest = _manifest(given, "semanticDigest", limits, Kind.OPERATION)
     yield e.OperationEntry(manifest, row.get("slug"), (), tuple(row.get("tags") or ()), row.get("id"), origin)
 
 
 def _alias(given: Any, origin: e.Origin, _: Limits) -> Iterator[e.Entry]:
-    row = _ALIAS.check(given)
+    row = shapes.ALIAS.check(given)
     yield e.AliasEntry(row["operationId"], row["alias"], origin)
 
 
 def _workload(given: Any, _: e.Origin, limits: Limits) -> Iterator[e.Entry]:
-    _MANIFEST.check(given)
+    shapes.MANIFEST.check(given)
     yield e.WorkloadEntry(_manifest(given, "workloadDigest", limits, *WORKLOAD_KINDS))
 
 
 def _bounds(given: Any, origin: e.Origin, _: Limits) -> Iterator[e.Entry]:
-    row = _BOUNDS.check(given)
+    row = shapes.BOUNDS.check(given)
     yield e.BoundsEntry(row["workloadDigest"], row["gpu"], tuple(row["caseNs"]), origin=origin)
 
 
 def _protocol(given: Any, _: e.Origin, limits: Limits) -> Iterator[e.Entry]:
-    _MANIFEST.check(given)
+    shapes.MANIFEST.check(given)
     yield e.ProtocolEntry(_manifest(given, "protocolDigest", limits, Kind.PROTOCOL))
 
 
 def _environment(given: Any, _: e.Origin, limits: Limits) -> Iterator[e.Entry]:
-    _MANIFEST.check(given)
+    shapes.MANIFEST.check(given)
     yield e.EnvironmentEntry(_manifest(given, "environmentDigest", limits, Kind.ENVIRONMENT))
 
 
 def _implementation(given: Any, origin: e.Origin, limits: Limits) -> Iterator[e.Entry]:
-    row = _IMPLEMENTATION.check(given)
+    row = shapes.IMPLEMENTATION.check(given)
     manifest = _manifest(given, "implementationDigest", limits, Kind.IMPLEMENTATION)
     yield e.ImplementationEntry(manifest, project_row_id=row.get("projectId"), origin=origin)
 
 
 def _run(given: Any, origin: e.Origin, limits: Limits) -> Iterator[e.Entry]:
-    row = _RUN.check(given)
+    row = shapes.RUN.check(given)
     with _IN_MANIFEST:
         document = validate_run_document(row["manifest"], limits=limits)
     run = _as_stated(document.run, given, "runDigest")
@@ -258,12 +125,12 @@ def _run(given: Any, origin: e.Origin, limits: Limits) -> Iterator[e.Entry]:
 
 
 def _supersession(given: Any, origin: e.Origin, _: Limits) -> Iterator[e.Entry]:
-    row = _SUPERSESSION.check(given)
+    row = shapes.SUPERSESSION.check(given)
     yield e.SupersessionEntry(row["runId"], row["replacementId"], row["at"], row.get("reason"), origin)
 
 
 def _artifact(given: Any, _: e.Origin, __: Limits) -> Iterator[e.Entry]:
-    row = _ARTIFACT.check(given)
+    row = shapes.ARTIFACT.check(given)
     digest, size, content = row["contentDigest"], row.get("sizeBytes"), None
     if (encoded := row.get("contentBase64")) is not None:
         try:
@@ -290,12 +157,12 @@ def _artifact(given: Any, _: e.Origin, __: Limits) -> Iterator[e.Entry]:
 def _serving_part(
     kind: Kind, digest_column: str, given: Any, _: e.Origin, limits: Limits
 ) -> Iterator[e.Entry]:
-    _MANIFEST.check(given)
+    shapes.MANIFEST.check(given)
     yield e.ServingPartEntry(_manifest(given, digest_column, limits, kind))
 
 
 def _serving_run(given: Any, origin: e.Origin, limits: Limits) -> Iterator[e.Entry]:
-    row = _RUN.check(given)
+    row = shapes.RUN.check(given)
     retracted_at = row.get("retractedAt")
     yield e.ServingRunEntry(
         _manifest(given, "runDigest", limits, Kind.SERVING_RUN),

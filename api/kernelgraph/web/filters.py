@@ -8,6 +8,7 @@ from typing import Any
 
 from kernelgraph.domain.measurements import Measurement, display_apart
 from kernelgraph.domain.ratios import ratio_text
+from kernelgraph.domain.text import counted, short
 
 _AGE_UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _WEB_URL = re.compile(r"https?://[^\s/]", re.IGNORECASE)
@@ -40,14 +41,6 @@ def time_span(seconds: float) -> str:
         if seconds >= length:
             return counted(int(seconds // length), unit)
     return "under a minute"
-
-
-def counted(count: int, singular: str, plural: str | None = None) -> str:
-    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
-
-
-def short(digest: str) -> str:
-    return digest.removeprefix("sha256:")[:12]
 
 
 def number(value: float) -> str:

@@ -8,6 +8,7 @@ from starlette.datastructures import UploadFile
 from starlette.requests import Request
 
 from kernelgraph.domain.errors import InputError
+from kernelgraph.domain.fingerprints import fingerprint_of
 from kernelgraph.formats.decoding import plain_utf8, utf8_text
 from kernelgraph.web.browser import CSRF_FIELD, check_csrf, safe_return_path
 from kernelgraph.web.errors import without_setting_names
@@ -136,8 +137,7 @@ async def parse_form(request: Request) -> Form:
             for name, uploads in form.uploads.items()
             for each in uploads
         ]
-        sent = json.dumps([request.scope["path"], request.url.query, form.values, files])
-        form.fingerprint = hashlib.sha256(sent.encode()).hexdigest()
+        form.fingerprint = fingerprint_of([request.scope["path"], request.url.query, form.values, files])
     request.state.posted_form = form
     return form
 

@@ -3,7 +3,7 @@
 import pytest
 
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.matching import PublishedRun
+from kernelgraph.domain.published_runs import PublishedRun
 from kernelgraph.domain.reproduction import reproduce
 from kernelgraph.domain.reruns import judge_rerun
 from kernelgraph.formats.harnesses.judging import attested_cases

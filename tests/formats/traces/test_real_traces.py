@@ -9,7 +9,8 @@ import zstandard
 
 from kernelgraph.domain.agreement import Verdict
 from kernelgraph.domain.axes import axis_sizes, variable_axes
-from kernelgraph.domain.matching import PublishedRun, match_traces
+from kernelgraph.domain.matching import match_traces
+from kernelgraph.domain.published_runs import PublishedRun
 from kernelgraph.domain.reproduction import reproduce
 from kernelgraph.formats import entries as e
 from kernelgraph.formats.traces.collection import HarnessFiles

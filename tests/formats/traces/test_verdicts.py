@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.matching import PublishedRun
+from kernelgraph.domain.published_runs import PublishedRun
 from kernelgraph.domain.reproduction import reproduce
 from kernelgraph.formats.reruns import read_rerun
 from kernelgraph.formats.traces.files import read_cases

@@ -6,7 +6,7 @@ import pytest
 
 from kernelgraph.domain.agreement import Verdict
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.matching import PublishedRun
+from kernelgraph.domain.published_runs import PublishedRun
 from kernelgraph.domain.reproduction import reproduce
 from kernelgraph.formats import entries as e
 from kernelgraph.formats.traces.files import read_cases

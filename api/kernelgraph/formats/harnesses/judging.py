@@ -5,7 +5,7 @@ from datetime import UTC, datetime, tzinfo
 from typing import Any
 
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.matching import PublishedRun, gpu_of
+from kernelgraph.domain.published_runs import PublishedRun, gpu_of
 from kernelgraph.domain.run_labels import STATED_GPU_NOTE
 from kernelgraph.domain.statuses import RunStatus
 from kernelgraph.domain.traced_cases import TracedCase, listed, name_key

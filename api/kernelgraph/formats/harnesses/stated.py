@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
 
+from pydantic.alias_generators import to_camel
+
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.measurements import TIME_UNITS
 
@@ -57,10 +59,10 @@ class Stated:
         return {name: value for name, value in values.items() if isinstance(value, str)}
 
     def for_the_api(self) -> Mapping[str, str]:
-        return {_camel_case(name): value for name, value in self.given().items()}
+        return {to_camel(name): value for name, value in self.given().items()}
 
     def option(self, name: str) -> str:
-        return f"--{name.replace('_', '-')}" if self.as_flags else _camel_case(name)
+        return f"--{name.replace('_', '-')}" if self.as_flags else to_camel(name)
 
 
 def unit_named(text: str) -> str | None:
@@ -86,7 +88,3 @@ def read_date(text: str) -> datetime:
     if moment is None or not 1970 < moment.year < 9999:
         raise InputError(f"{text[:40]!r} is not a date written as 2026-03-17 or 2026-03-17T14:19:52Z")
     return moment
-
-
-def _camel_case(name: str) -> str:
-    return re.sub(r"_(\w)", lambda found: found[1].upper(), name)

@@ -18,7 +18,7 @@ from kernelgraph.formats import entries as e
 from kernelgraph.formats.sources import sol_api
 from kernelgraph.formats.traces.assembly import manifest, present, slug
 from kernelgraph.formats.traces.documents import MIN_LATENCY_MS, Definition
-from kernelgraph.formats.traces.kernels import operation_of, tags_of
+from kernelgraph.formats.traces.kernels import input_dtypes, operation_of, tags_of
 from kernelgraph.formats.traces.vocabulary import gpu_product
 
 _DEFINITION = Shape(Definition)
@@ -154,7 +154,7 @@ def _implementation_spec(operation: Manifest, submission_id: int, gpu: str) -> d
         "support": {
             "hardwareArchitectures": [_ARCHITECTURES.get(gpu, "unknown")],
             "productsTested": [gpu],
-            "dtypes": [(each.get("tensor") or each["scalar"])["dtype"] for each in operation.spec["inputs"]],
+            "dtypes": input_dtypes(operation),
         },
         "licensing": {},
     }

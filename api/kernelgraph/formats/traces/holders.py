@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from kernelgraph.domain.case_inputs import FILES_LABEL, KnownData
 from kernelgraph.domain.manifests import Manifest
 from kernelgraph.domain.names import INPUT_FILES_URI
+from kernelgraph.domain.run_labels import with_labels
 from kernelgraph.domain.traced_cases import TracedInput, name_key
 from kernelgraph.formats import entries as e
 
@@ -86,9 +87,7 @@ def case_apart(
 
 def labelled(manifest: Manifest, files: str | None) -> Manifest:
     """With the files that it read in its metadata, which leaves its digest as it is."""
-    if files is None:
-        return manifest
-    return Manifest.of(manifest.kind, manifest.metadata | {"labels": {FILES_LABEL: files}}, manifest.spec)
+    return with_labels(manifest, {FILES_LABEL: files} if files else {})
 
 
 def _reads_files(workload: Manifest) -> bool:

@@ -63,7 +63,7 @@ def implementation_of(solution: Solution, operation: Manifest) -> Manifest:
         support=present(
             hardwareArchitectures=["unknown"],
             productsTested=products or None,
-            dtypes=[(each.get("tensor") or each["scalar"])["dtype"] for each in operation.spec["inputs"]],
+            dtypes=input_dtypes(operation),
         ),
         source=_source(solution, path),
         licensing={},
@@ -75,6 +75,10 @@ def implementation_of(solution: Solution, operation: Manifest) -> Manifest:
         description=solution.description,
         author=solution.author,
     )
+
+
+def input_dtypes(operation: Manifest) -> list[str]:
+    return [(each.get("tensor") or each["scalar"])["dtype"] for each in operation.spec["inputs"]]
 
 
 def _axis(axis: Axis) -> dict[str, Any]:

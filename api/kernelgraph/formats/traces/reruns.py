@@ -7,12 +7,14 @@ from typing import Any
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.instants import format_instant, parse_instant
 from kernelgraph.domain.manifests import Kind
-from kernelgraph.domain.matching import Match, PublishedRun, SolutionUnclear, match_traces
+from kernelgraph.domain.matching import Match, match_traces
 from kernelgraph.domain.measurements import primary_measurement
+from kernelgraph.domain.published_runs import PublishedRun
 from kernelgraph.domain.reproduction import measured_like, with_known_architecture
 from kernelgraph.domain.reruns import ROUNDING_METRIC
 from kernelgraph.domain.run_labels import STATED_GPU, with_labels
 from kernelgraph.domain.statuses import RunStatus
+from kernelgraph.domain.trace_selection import SolutionUnclear
 from kernelgraph.domain.traced_cases import TracedCase, zone_warning
 from kernelgraph.formats.traces.assembly import manifest
 from kernelgraph.formats.traces.files import is_trace, read_cases

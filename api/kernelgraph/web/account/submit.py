@@ -1,7 +1,5 @@
 """The page that submits runs: a preview first, then exactly what was previewed."""
 
-import hashlib
-import json
 from typing import Any
 
 from starlette.requests import Request
@@ -9,6 +7,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kernelgraph.domain.errors import InputError
+from kernelgraph.domain.fingerprints import fingerprint_of
 from kernelgraph.domain.limits import Limits
 from kernelgraph.formats.traces.kernels import tree_listing
 from kernelgraph.web.forms import Form
@@ -42,7 +41,7 @@ async def preview_or_submit(request: Request) -> Response:
         "includeLogs": not form["withoutLogs"],
         "stated": stated_in(form, "gpu", "operation", "solution", "observedAt", "unit", "axes"),
     }
-    fingerprint = hashlib.sha256(json.dumps(submission).encode()).hexdigest()
+    fingerprint = fingerprint_of(submission)
     # A client that sends no `previewed` field is not this page, and submits in one step.
     changed = form["step"] == "submit" and "previewed" in form.values and form["previewed"] != fingerprint
     confirmed = form["step"] == "submit" and not changed

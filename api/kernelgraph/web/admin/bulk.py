@@ -5,9 +5,9 @@ from typing import NamedTuple
 from starlette.requests import Request
 from starlette.responses import Response
 
+from kernelgraph.domain.text import counted
 from kernelgraph.web import paths
 from kernelgraph.web.admin.frame import chosen_action
-from kernelgraph.web.filters import counted
 from kernelgraph.web.forms import Form
 from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate

@@ -3,10 +3,10 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
+from kernelgraph.domain.text import counted
 from kernelgraph.web import paths
 from kernelgraph.web.admin.confirming import preview_or_confirm
 from kernelgraph.web.admin.frame import RETRACT, filters, require_section, section_page
-from kernelgraph.web.filters import counted
 from kernelgraph.web.forms import Form, read_form
 from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import Data, page_size

@@ -3,9 +3,9 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
+from kernelgraph.domain.text import counted
 from kernelgraph.web import paths
 from kernelgraph.web.admin.frame import PEOPLE, chosen_action, filters, require_section, section_page
-from kernelgraph.web.filters import counted
 from kernelgraph.web.forms import Form, read_form
 from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate, query, window

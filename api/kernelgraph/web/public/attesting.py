@@ -1,7 +1,5 @@
 """The run page's attestation form. A measurement shows its verdict first, and is posted by a second step."""
 
-import hashlib
-import json
 from dataclasses import dataclass
 
 from starlette.requests import Request
@@ -9,6 +7,7 @@ from starlette.responses import Response
 
 from kernelgraph.domain.agreement import Verdict
 from kernelgraph.domain.attestations import AttestationType, proposed_type
+from kernelgraph.domain.fingerprints import fingerprint_of
 from kernelgraph.web import paths
 from kernelgraph.web.filters import words
 from kernelgraph.web.forms import Form
@@ -44,7 +43,7 @@ async def attest(request: Request) -> Response:
     draft["stated"] = stated_in(form, "gpu", "operation", "unit", "axes", "variant")
 
     measurement = [draft["observed"], trace, draft["solution"], draft["stated"]]
-    fingerprint = hashlib.sha256(json.dumps(measurement).encode()).hexdigest()
+    fingerprint = fingerprint_of(measurement)
     # A client that sends no `previewed` field is not this page, and posts in one step.
     unseen = "previewed" in form.values and form["previewed"] != fingerprint
     checking = form["step"] == "check"

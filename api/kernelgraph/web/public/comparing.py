@@ -4,8 +4,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from kernelgraph.domain.text import short
 from kernelgraph.web.errors import PageError
-from kernelgraph.web.filters import short
 from kernelgraph.web.operations import Data, query
 from kernelgraph.web.rendering import page
 

@@ -6,9 +6,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from kernelgraph.domain.text import short
 from kernelgraph.formats.spreadsheets import Cell
 from kernelgraph.web import paths
-from kernelgraph.web.filters import short
 from kernelgraph.web.operations import Data, found, page_size, query, window
 from kernelgraph.web.public.leaderboard_filters import read_filters
 from kernelgraph.web.public.plots import bar_length, record_plot

@@ -6,8 +6,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from kernelgraph.domain.text import short
 from kernelgraph.formats.spreadsheets import Cell
-from kernelgraph.web.filters import short
 from kernelgraph.web.operations import Data, found, page_size, query, window
 from kernelgraph.web.public.fragments import BEST_KERNEL, RUN_ROW
 from kernelgraph.web.public.plots import series_plot

@@ -8,9 +8,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from kernelgraph.domain.text import short
 from kernelgraph.web import paths
 from kernelgraph.web.downloads import download
-from kernelgraph.web.filters import pretty_json, short
+from kernelgraph.web.filters import pretty_json
 from kernelgraph.web.forms import Form
 from kernelgraph.web.operations import Data, found, page_size, query, window
 from kernelgraph.web.public.fragments import AGREEMENT, ATTESTATION, REPLY

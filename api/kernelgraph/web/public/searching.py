@@ -6,8 +6,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from kernelgraph.domain.text import counted
 from kernelgraph.web import paths
-from kernelgraph.web.filters import counted
 from kernelgraph.web.operations import page_size, public_query, query, window
 from kernelgraph.web.rendering import page, redirect
 
