@@ -190,14 +190,22 @@ PRIVATE_FIELDS = {
     ),
 }
 
-# One value for the whole database but for the last use of tokens, which any request may change.
 # Webhooks change in the background, so an act on one shows by its audit event.
-FINGERPRINT = """
-    select md5(string_agg(query_to_xml(format(
-        'select to_jsonb(t) - ''last_used_at'' as row from %I t order by 1', tablename
-    ), true, false, '')::text, '' order by tablename))
-    from pg_tables where schemaname = 'public' and tablename not like 'webhook%'
-"""
+TABLES = "select tablename from pg_tables where schemaname = 'public' and tablename not like 'webhook%'"
+
+
+async def fingerprinter(superuser):
+    """A statement that gives one value for the whole database and the length of the audit log."""
+    tables = [row["tablename"] for row in await superuser.fetch(TABLES)]
+    # Any request may change the last use of a token.
+    rows = {"api_tokens": "to_jsonb(t) - 'last_used_at'"}
+    hashes = (f"select hashtextextended(({rows.get(name, 't')})::text, 0) from {name} t" for name in tables)
+    return await superuser.prepare(
+        f"""
+        select sum(hash), (select position from audit_head) as audited
+        from ({" union all ".join(hashes)}) as hashes (hash)
+        """
+    )
 
 
 @pytest.fixture
@@ -227,22 +235,22 @@ def test_every_way_to_something_private_has_a_row():
 
 
 async def test_every_mutation_as_every_caller(world, superuser):
-    surprises = []
+    surprises, fingerprint = [], await fingerprinter(superuser)
     for name, (expected, template) in MUTATIONS.items():
         fields = None
         for world.caller in CALLERS:
             # A refusal changes nothing, so the next caller can try the same input.
             if fields is None or "@own_login" in template.values():
                 fields = await world.fill(template)
-                before = await superuser.fetchval(FINGERPRINT)
-                events = await superuser.fetchval("select position from audit_head")
+                before = await fingerprint.fetchrow()
             outcome = await world.attempt(world.caller, name, fields)
-            changed = await superuser.fetchval(FINGERPRINT) != before
+            after = await fingerprint.fetchrow()
+            changed = after != before
             if (outcome, changed) != (expected[world.caller], outcome == OK):
                 surprises.append(f"{name} as {world.caller}: {outcome}, changed: {changed}")
             if outcome == OK:
                 fields = None
-                logged = await superuser.fetchval("select position from audit_head") - events
+                logged = after["audited"] - before["audited"]
                 if expected["owner"] == FORBIDDEN and logged != 1:
                     surprises.append(f"{name} as {world.caller}: {logged} audit events")
     assert surprises == []
