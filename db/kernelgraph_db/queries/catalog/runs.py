@@ -13,7 +13,7 @@ from kernelgraph_db.queries.catalog.columns import columns_of, select
 from kernelgraph_db.queries.catalog.gpus import GpuFilter, gpu_condition
 
 # A reference names a run when exactly one run matches it. No hex digit sorts after "g".
-_REFERENCES = """
+REFERENCES = """
     unnest($1::text[], $2::uuid[]) with ordinality as asked (prefix, uuid, place)
     cross join lateral (
         select min(id) as id from (
@@ -109,7 +109,7 @@ _RELATED = columns_of(
 
 async def id_of(session: Session, reference: Reference) -> int | None:
     found: int | None = await session.fetchval(
-        f"select named.id from {_REFERENCES}", [reference.prefix], [reference.uuid]
+        f"select named.id from {REFERENCES}", [reference.prefix], [reference.uuid]
     )
     return found
 
@@ -138,7 +138,7 @@ async def columns_by_reference(
 ) -> dict[Reference, ProjectedRunRow]:
     """A query for a whole run mostly reads what it refers to as well, so that gives a JoinedRunRow."""
     rows = await session.fetch(
-        _statement(columns | _RELATED if "manifest" in columns else columns, "asked.place,", _REFERENCES),
+        _statement(columns | _RELATED if "manifest" in columns else columns, "asked.place,", REFERENCES),
         [reference.prefix for reference in references],
         [reference.uuid for reference in references],
     )

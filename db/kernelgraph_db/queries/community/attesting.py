@@ -45,7 +45,7 @@ class Post(NamedTuple):
 _ATTESTED_RUNS = f"""
     select asked.place, r.id, r.manifest, {tolerances.newest("g.protocol_digest")} as tolerance,
         (select manifest from protocols where digest = g.protocol_digest) as protocol_manifest
-    from {runs._REFERENCES}
+    from {runs.REFERENCES}
     cross join lateral (select * from runs where id = named.id limit 1) r
     cross join lateral (select * from comparison_groups where id = r.group_id limit 1) g
 """
