@@ -18,6 +18,7 @@ from kernelgraph.graph.schema import schema_text
 from kernelgraph.web.browser import CSRF_HEADER, SESSION_COOKIE
 from kernelgraph.workflows.accounts import sessions
 from kernelgraph.workflows.accounts.users import Identity
+from kernelgraph.workflows.community import rerun_queue
 from kernelgraph.workflows.events.sequencing import catch_up
 from kernelgraph.workflows.events.webhooks import add_webhook
 from kernelgraph_db.database import Role
@@ -61,7 +62,9 @@ class World:
             name: await getattr(self, value[1:])() if value.startswith("@") else value
             for name, value in template.items()
         }
-        await catch_up(self.services)  # or the sequencer would write while the next caller is refused
+        # Or the background tasks would write while the next caller is refused.
+        await catch_up(self.services)
+        await rerun_queue.catch_up(self.services)
         return filled
 
     async def own_login(self):
