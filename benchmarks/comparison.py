@@ -3,7 +3,7 @@
 import random
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from benchmarks import harness
@@ -41,9 +41,10 @@ class Side:
     tokens: Sequence[str]
     database_pid: int
 
-    def measure(self, seconds: float, signed_in: bool = False) -> Figures:
+    def measure(self, seconds: float, signed_in: bool, read: bool = False) -> Figures:
         before = self._cpu_seconds()
-        result = self.server.load(self.bodies, seconds, token=",".join(self.tokens) if signed_in else "")
+        token = ",".join(self.tokens) if signed_in else ""
+        result = self.server.load(self.bodies, seconds, token=token, read=read)
         # Lets the requests that were in flight end, so that they do not slow the next load.
         time.sleep(result.median_ms / 1000)
         spent = [after - earlier for earlier, after in zip(before, self._cpu_seconds(), strict=True)]
@@ -105,10 +106,20 @@ def check_same_values(form: PeerForm, ours: Side, peers: dict[str, Side]) -> Non
                 )
 
 
+def warm_up(cases: Sequence[tuple[Side, dict[str, Side]]], seconds: float) -> None:
+    """Send each server a mix of all cases, since V8 compiles code only after it has run many times."""
+    for sides in zip(*((ours, *peers.values()) for ours, peers in cases), strict=True):
+        mix = replace(
+            sides[0], bodies=[body for side in sides for body in random.choices(side.bodies, k=100)]
+        )
+        for signed_in in (False, True):
+            mix.measure(seconds / 2, signed_in)
+
+
 def compare(ours: Side, peers: dict[str, Side], seconds: float, signed_in: bool) -> Comparison:
-    """A short trial warms every server up for the case, and shows which peers are worth measuring."""
-    trials = {name: peer.measure(seconds / 2, signed_in) for name, peer in peers.items()}
-    trial = Comparison(ours.measure(seconds / 4, signed_in), trials)
+    """A short trial warms each server up, fails on any error, and shows which peers are worth measuring."""
+    trials = {name: peer.measure(seconds / 2, signed_in, read=True) for name, peer in peers.items()}
+    trial = Comparison(ours.measure(seconds / 2, signed_in, read=True), trials)
     contenders = [
         name
         for name, each in trials.items()

@@ -27,7 +27,6 @@ from kernelgraph_db.local.sharing import shared_cluster
 HERE = Path(__file__).parent
 KERNELGRAPH = [sys.executable, "-m", "kernelgraph"]
 Body = dict[str, Any]
-Program = Sequence[str | Path]
 _MOST_BODIES = 10_000
 
 
@@ -76,17 +75,26 @@ class Server:
                 return
             after = page["pageInfo"]["endCursor"]
 
-    def load(self, bodies: Sequence[Body], seconds: float, connections: int = 16, token: str = "") -> Result:
+    def load(
+        self,
+        bodies: Sequence[Body],
+        seconds: float,
+        connections: int = 16,
+        token: str = "",
+        read: bool = False,
+    ) -> Result:
         """Send bodies in a random order. Any failed request fails the benchmark.
 
-        `token` may be several, separated by commas.
+        `token` may be several, separated by commas. With `read`, an answer that has `errors` fails too,
+        which costs wrk some time.
         """
         listing = self.work / f"bodies-{self.process.pid}.txt"
         listing.write_text("\n".join(_lines(random.sample(bodies, min(len(bodies), _MOST_BODIES)))))
         options = ["-t1", f"-c{connections}", f"-d{int(seconds) + 5}s", "--timeout=10s"]
         options.append(f"-s{HERE / 'random_bodies.lua'}")
         command = ["wrk", *options, str(self.client.base_url.join("/graphql"))]
-        with subprocess.Popen([*command, "--", listing, token], stdout=subprocess.PIPE, text=True) as wrk:
+        command += ["--", listing, token, "read" if read else ""]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as wrk:
             # wrk's own durations are whole seconds. It reports when it is interrupted, too.
             wrk.stdout.readline()
             time.sleep(seconds)
@@ -157,30 +165,30 @@ def server(command: Sequence[str | Path], work: Path, **environment: str) -> Ite
         log.unlink()
 
 
-def service(url: str, work: Path, program: Program = KERNELGRAPH, **settings: object) -> Any:
+def service(url: str, work: Path, **settings: object) -> Any:
     """One kernelgraph worker with its defaults, access log included, but for the rate limit."""
     chosen = {"database_url": url, "requests_per_minute": 0} | settings
     return server(
-        [*program, "serve"], work, **{f"KERNELGRAPH_{k.upper()}": str(v) for k, v in chosen.items()}
+        [*KERNELGRAPH, "serve"], work, **{f"KERNELGRAPH_{k.upper()}": str(v) for k, v in chosen.items()}
     )
 
 
-def kernelgraph(url: str, *arguments: str | Path, program: Program = KERNELGRAPH) -> str:
+def kernelgraph(url: str, *arguments: str | Path) -> str:
     environment = os.environ | {"KERNELGRAPH_DATABASE_URL": url}
     return subprocess.run(
-        [*program, *arguments], env=environment, check=True, stdout=subprocess.PIPE, text=True
+        [*KERNELGRAPH, *arguments], env=environment, check=True, stdout=subprocess.PIPE, text=True
     ).stdout
 
 
 @contextmanager
-def catalog(home: Path, export: Path, program: Program = KERNELGRAPH) -> Iterator[str]:
+def catalog(home: Path, export: Path) -> Iterator[str]:
     """The URL of a PostgreSQL that holds an export. A folder that was filled before is used as it is."""
     home.mkdir(parents=True, exist_ok=True)
     with shared_cluster(home, print, {"shared_buffers": "512MB"}) as cluster:
         url, imported = cluster.url(), home / "imported"
-        kernelgraph(url, "migrate", program=program)
+        kernelgraph(url, "migrate")
         if not imported.exists():
-            print(kernelgraph(url, "import", export, program=program))
+            print(kernelgraph(url, "import", export))
             imported.touch()
         # Now, so that autovacuum does not start during a measurement.
         execute(url, "vacuum analyze")

@@ -2,6 +2,13 @@
 -- A line that starts with "{" begins a body, and each line after it is one way to end that body.
 local starts, endings, headers, requests, sent = {}, {}, {}, {}, 0
 
+local function stop_on_errors(_, _, body)
+  if body:find('"errors":[', 1, true) then
+    print(body:sub(1, 1000) .. '\n{"failures": 1}')
+    os.exit(1)
+  end
+end
+
 function init(args)
   for token in (args[2] or ""):gmatch("[^,]+") do
     headers[#headers + 1] = { ["Content-Type"] = "application/json", ["Authorization"] = "Bearer " .. token }
@@ -15,6 +22,7 @@ function init(args)
       starts[#starts + 1], endings[#endings + 1] = start, line
     end
   end
+  if args[3] == "read" then response = stop_on_errors end
   print("ready")
   io.stdout:flush()
 end

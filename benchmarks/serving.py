@@ -13,7 +13,15 @@ from typing import NamedTuple
 
 from benchmarks import catalogs, harness, warm_cache
 from benchmarks.catalogs import SETTINGS, Subjects
-from benchmarks.comparison import Comparison, Side, check_same_values, compare, our_bodies, peer_bodies
+from benchmarks.comparison import (
+    Comparison,
+    Side,
+    check_same_values,
+    compare,
+    our_bodies,
+    peer_bodies,
+    warm_up,
+)
 from benchmarks.harness import print_table
 from benchmarks.peer import filling
 from benchmarks.peer.forms import PeerForm, layout_of
@@ -59,25 +67,23 @@ def measure_catalog(name: str, cases: Sequence[Case], work: Path, options: argpa
         peer_servers = stack.enter_context(peers(options.node, url, work))
 
         sides = {}
-        for case in cases:
-            form, asked = PeerForm(case), subjects[case.subjects]
+        for case in CASES:
+            asked = subjects[case.subjects]
             ours = Side(server, our_bodies(case, asked), tokens, database)
-            bodies = peer_bodies(form, asked)
+            bodies = peer_bodies(PeerForm(case), asked)
             theirs = {key: Side(peer, bodies, jwts(_READERS), database) for key, peer in peer_servers.items()}
-            check_same_values(form, ours, theirs)
             sides[case.name] = ours, theirs
-        # V8 compiles the code that all queries share only after some thousands of requests.
-        form = PeerForm(COMMON[0])
-        for peer in peer_servers.values():
-            for token in ("", *jwts(1)):
-                peer.load(peer_bodies(form, subjects["runs"]), options.warm_up / 2, token=token)
+        if options.warm_up:
+            warm_up(list(sides.values()), options.warm_up)
 
         rows = []
-        for case_name, (ours, theirs) in sides.items():
+        for case in cases:
+            ours, theirs = sides[case.name]
+            check_same_values(PeerForm(case), ours, theirs)
             for caller in options.callers:
                 comparison = compare(ours, theirs, options.seconds, signed_in=caller == "signed-in")
-                print(f"{name}, {caller}, {case_name}: {comparison.ratio:.2f}×", file=sys.stderr)
-                rows.append(Row(name, caller, case_name, comparison))
+                print(f"{name}, {caller}, {case.name}: {comparison.ratio:.2f}×", file=sys.stderr)
+                rows.append(Row(name, caller, case.name, comparison))
         return Measured(rows, subjects, server.peak_memory_mb())
 
 
@@ -85,6 +91,8 @@ def measure_warm_cache(real: Measured, work: Path, options: argparse.Namespace) 
     """Print the table of the warm cache, and return the worker's peak memory."""
     peer_rates = {r.case: r.comparison.peer_per_second for r in real.rows if r.caller == "anonymous"}
     cases = [case for case in (*COMMON, *PAGES) if case.name in peer_rates]
+    if not cases:
+        return 0
     # A database of its own, so that the peer's tables stay equal to ours.
     home, rows = work / "posted", []
     with harness.catalog(home, options.export) as url, harness.service(url, work, **SETTINGS) as server:
@@ -166,7 +174,7 @@ def main() -> None:
     parser.add_argument("--no-warm-cache", action="store_true", help="measure only with the cache off")
     parser.add_argument("--seconds", type=float, default=1, help="of each measured load")
     parser.add_argument(
-        "--warm-up", type=float, default=6, help="seconds for each peer, before the first case"
+        "--warm-up", type=float, default=8, help="seconds for each server, before the first case"
     )
     parser.add_argument("--show", action="store_true", help="print both sides' queries, and measure nothing")
     options = parser.parse_args()

@@ -38,10 +38,10 @@ async def _fill(url: str, layout: Layout, server: Server, again: bool) -> None:
     stamp = hashlib.sha256((tables + relations).encode()).hexdigest()
     connection = await asyncpg.connect(url)
     try:
-        if (
-            not again
-            and await connection.fetchval("select obj_description(to_regnamespace('peer'))") == stamp
-        ):
+        # Another run may be filling the same folder.
+        await connection.execute("select pg_advisory_lock(hashtext('peer'))")
+        filled = await connection.fetchval("select obj_description(to_regnamespace('peer'))")
+        if filled == stamp and not again:
             return
         print("Filling the peer's tables.", flush=True)
         await connection.execute(f"drop schema if exists peer cascade; create schema peer; {tables}")

@@ -158,6 +158,8 @@ def differences(fields: Iterable[Field], ours: Any, theirs: Any) -> Iterator[str
         elif slot.sql_type == "timestamptz" and mine and other:
             if datetime.fromisoformat(mine) != datetime.fromisoformat(other):
                 yield f"{slot.name}: {mine} against {other}"
+        elif slot.end.name.endswith("Cursor") and mine and other:
+            continue  # opaque
         elif mine != other:
             yield f"{slot.name}: {mine} against {other}"
 
