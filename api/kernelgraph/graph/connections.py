@@ -58,22 +58,23 @@ class Connection(Generic[T]):
     count: strawberry.Private[Callable[[], Awaitable[int]]]
     position: strawberry.Private[Callable[[Any], Sequence[Any]]]
     make_node: strawberry.Private[Callable[[Any], Any]]
+    fetched: strawberry.Private[bool] = False
 
     @field
     async def nodes(self) -> list[T]:
         """The page's items."""
-        return list(map(self.make_node, self._page(await self.fetch())))
+        return list(map(self.make_node, self._page(await self._items())))
 
     @field
     async def edges(self) -> list[Edge[T]]:
         """The page's items, each with its cursor."""
-        page = self._page(await self.fetch())
+        page = self._page(await self._items())
         return [Edge(cursor=self._cursor(item), node=self.make_node(item)) for item in page]
 
     @field
     async def page_info(self) -> PageInfo:
         """How to go on from this page."""
-        items, window = await self.fetch(), self.window
+        items, window = await self._items(), self.window
         page, more = self._page(items), len(items) > window.size
         return PageInfo(
             has_next_page=window.before is not None if window.from_end else more,
@@ -85,7 +86,16 @@ class Connection(Generic[T]):
     @field
     async def total_count(self) -> int:
         """How many items the whole list has."""
+        window = self.window
+        # A first page that is not full is the whole list. Plans resolve this field last, so as to know of it.
+        is_first = self.fetched and window.after is None and window.before is None
+        if is_first and len(items := await self.fetch()) <= window.size:
+            return len(items)
         return await self.count()
+
+    def _items(self) -> Awaitable[Sequence[Any]]:
+        self.fetched = True
+        return self.fetch()
 
     def _page(self, items: Sequence[Any]) -> Sequence[Any]:
         page = items[: self.window.size]
@@ -175,9 +185,12 @@ async def _load_pages(
 ) -> dict[Any, list[Any]]:
     pages: dict[Any, list[Any]] = {}
     for query, parents in _parents_by_query(keys).items():
-        step = max(1, _ROWS_PER_STATEMENT // (query[1].size + 1))
+        rows_per_key = query[1].size + 1
+        step = max(1, _ROWS_PER_STATEMENT // rows_per_key)
         for start in range(0, len(parents), step):
-            found = await context.look_up(fetch_pages, parents[start : start + step], *query)
+            found = await context.look_up(
+                fetch_pages, parents[start : start + step], *query, rows_per_key=rows_per_key
+            )
             pages |= {(query, parent): rows for parent, rows in found.items()}
     return pages
 
@@ -186,7 +199,7 @@ async def load_counts(context: Context, keys: list[tuple[Listing[Any], Any]]) ->
     return {
         (listing, parent): total
         for listing, parents in _parents_by_query(keys).items()
-        for parent, total in (await count_rows(context.db, listing, parents)).items()
+        for parent, total in (await context.look_up(count_rows, parents, listing)).items()
     }
 
 

@@ -1,7 +1,7 @@
 """What one request's resolvers share: the caller, the database and batched loading."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 import strawberry
@@ -15,6 +15,9 @@ from kernelgraph_db.queries.events.log import EventRow
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
+
+# Above this, a statement's own cost hardly counts, and other requests should not wait for its rows.
+_POOLED_ROWS = 100
 
 
 class Loader(Generic[K, V]):
@@ -32,6 +35,16 @@ class Loader(Generic[K, V]):
     ) -> None:
         self.fetch = fetch
         self.weigh = weigh
+
+
+def pooled_loader(
+    query: Callable[[Session, list[K]], Awaitable[Mapping[K, V]]], weigh: Callable[[V], int] | None = None
+) -> Loader[K, V]:
+    """A loader of what a keyed query gives: rows, lists of them, or values too small to need metering.
+
+    Concurrent requests share its statement and its values, so these must not depend on the caller.
+    """
+    return Loader(lambda context, keys: context.look_up(query, keys), weigh=weigh)
 
 
 class SharedValues:
@@ -110,6 +123,11 @@ class Context:
             self._newest_publication = publication
             self._shared_values = self._shared.as_of(publication)
 
+    @property
+    def newest_publication(self) -> int | None:
+        """The newest that any of this request's rows has reported."""
+        return None if self._publication is None else self._newest_publication
+
     def prime(self, loader: Loader[K, V], key: K, value: V | None, *, share: bool = True) -> None:
         """Give a loader a value that came with another statement."""
         self._values[loader, key] = value
@@ -129,7 +147,7 @@ class Context:
 
     async def load_existing(self, loader: Loader[K, V], key: K) -> V:
         """Load a value that must exist, such as the target of a foreign key."""
-        value: V | None = self._shared_values.get((loader, key)) or await self.load(loader, key)
+        value = await self.load(loader, key)
         if value is None:
             raise LookupError(f"{loader.fetch!r} found nothing for {key!r}")
         return value
@@ -145,15 +163,17 @@ class Context:
                 self._request(loader, key)
         return [await self.load(loader, key) for key in keys]
 
-    async def look_up(self, query: KeyedQuery, keys: list[K], *arguments: Hashable) -> Mapping[K, Any]:
-        """Run a keyed query. A single key shares its statement with other requests that are in flight."""
-        if len(keys) > 1:
+    async def look_up(
+        self, query: KeyedQuery, keys: list[K], *arguments: Hashable, rows_per_key: int = 1
+    ) -> Mapping[K, Any]:
+        """Run a keyed query. For few rows, it shares its statement with other requests that are in flight."""
+        if len(keys) > 1 and len(keys) * rows_per_key > _POOLED_ROWS:
             return await query(self.db, *arguments, keys)
         self.meter.start_statement()
-        found = await self._lookups.ask(self._session, query, arguments, keys[0])
-        if isinstance(found, list) and found and isinstance(found[0], Row):
-            self.meter.loaded(found)
-        return {} if found is None else {keys[0]: found}
+        batch = await self._lookups.ask_many(self._session, query, arguments, keys)
+        found = {key: batch[key] for key in keys if key in batch}
+        self.meter.loaded(_rows_among(found.values()))
+        return found
 
     def _request(self, loader: Loader[K, V], key: K) -> asyncio.Task[None]:
         task = self._loading.get((loader, key))
@@ -183,6 +203,16 @@ class Context:
         task = asyncio.get_running_loop().create_task(work)
         self._tasks.add(task)
         return task
+
+
+def _rows_among(values: Collection[Any]) -> list[Row]:
+    rows = []
+    for value in values:
+        if isinstance(value, Row):
+            rows.append(value)
+        elif isinstance(value, list) and value and isinstance(value[0], Row):
+            rows += value
+    return rows
 
 
 # Resolvers use `info.context` alone: a compiled plan gives them nothing more.

@@ -1,17 +1,25 @@
-"""Batches single-key lookups from concurrent requests into one SQL statement."""
+"""Batches small lookups from concurrent requests into one SQL statement."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable, Mapping
+from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from kernelgraph_db import change_tags
 from kernelgraph_db.database import Reader, Row, Session
 
 # A query function: a session, any arguments of its own, then the keys. It gives a value for each key found.
 KeyedQuery: TypeAlias = Callable[..., Awaitable[Mapping[Any, Any]]]
-# Where a lookup's answer goes, and where the tags of what was read for it go.
-_Waiter: TypeAlias = tuple[asyncio.Future[Any], set[str] | None]
+_Batch: TypeAlias = tuple[Session, KeyedQuery, tuple[Hashable, ...]]
+
+
+class _Waiter(NamedTuple):
+    answer: asyncio.Future[Any]
+    keys: Sequence[Hashable]
+    # Whether it wants the value of its one key, rather than all that the batch found.
+    single: bool
+    # Where the tags of what was read for it go.
+    tags: set[str] | None
 
 
 class LookupPool:
@@ -22,42 +30,51 @@ class LookupPool:
 
     def __init__(self, timeout_seconds: float) -> None:
         self._timeout = timeout_seconds
-        self._open: dict[object, dict[Any, list[_Waiter]]] = {}
+        self._open: dict[object, list[_Waiter]] = {}
         self._running: set[asyncio.Task[None]] = set()
 
     def ask(
         self, session: Session, query: KeyedQuery, arguments: tuple[Hashable, ...], key: Hashable
     ) -> asyncio.Future[Any]:
-        loop, batch = asyncio.get_running_loop(), (session, query, arguments)
-        waiters = self._open.get(batch)
+        """The key's value, or None."""
+        return self._join((session, query, arguments), (key,), single=True)
+
+    def ask_many(
+        self, session: Session, query: KeyedQuery, arguments: tuple[Hashable, ...], keys: Sequence[Hashable]
+    ) -> asyncio.Future[Mapping[Any, Any]]:
+        """What the batch found, for these keys and for those of other requests."""
+        return self._join((session, query, arguments), keys, single=False)
+
+    def _join(self, batch: _Batch, keys: Sequence[Hashable], *, single: bool) -> asyncio.Future[Any]:
+        loop, waiters = asyncio.get_running_loop(), self._open.get(batch)
         if waiters is None:
-            waiters = self._open[batch] = {}
-            task = loop.create_task(self._run(session, query, arguments))
+            waiters = self._open[batch] = []
+            task = loop.create_task(self._run(batch))
             self._running.add(task)
             task.add_done_callback(self._running.discard)
         answer = loop.create_future()
-        waiters.setdefault(key, []).append((answer, change_tags.collected()))
+        waiters.append(_Waiter(answer, keys, single, change_tags.collected()))
         return answer
 
-    async def _run(self, session: Session, query: KeyedQuery, arguments: tuple[Hashable, ...]) -> None:
-        waiters = self._open.pop((session, query, arguments))
+    async def _run(self, batch: _Batch) -> None:
+        waiters, (session, query, arguments) = self._open.pop(batch), batch
+        keys = list({key: None for waiter in waiters for key in waiter.keys})
         failure = None
         with change_tags.collecting() as tags:
             try:
                 async with asyncio.timeout(self._timeout):
-                    found = await query(session, *arguments, list(waiters))
+                    found = await query(session, *arguments, keys)
             except Exception as error:
                 failure = error
-        for key, answers in waiters.items():
-            for answer, collected in answers:
-                if collected is not None:
-                    collected.update(tags)
-                if answer.done():
-                    continue
-                if failure is None:
-                    answer.set_result(found.get(key))
-                else:
-                    answer.set_exception(failure)
+        for answer, asked, single, collected in waiters:
+            if collected is not None:
+                collected.update(tags)
+            if answer.done():
+                continue
+            if failure is not None:
+                answer.set_exception(failure)
+            else:
+                answer.set_result(found.get(asked[0]) if single else found)
 
 
 @dataclass(frozen=True)

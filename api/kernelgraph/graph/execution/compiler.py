@@ -170,7 +170,9 @@ class _Compiler:
 
         With `part`, the function takes a row in place of the object.
         """
-        entries, awaited, lengths = [], [], []
+        entries, lengths = [], []
+        awaited: list[str] = []
+        totals: list[str] = []
         key_bytes, values = object_cost(fields)
         has_row = wanted is not None and parent.name == wanted.projection.type_name
         in_row = part.fields if part else wanted.projection.fields if wanted and has_row else {}
@@ -196,7 +198,8 @@ class _Compiler:
                 value = self.resolved(key, definition, details, wanted, has_row, summed)
                 if resolver.is_async:
                     entries.append(f"{key}: None")
-                    awaited.append(value)
+                    # A connection's total may follow from its page, if that was asked for first.
+                    (totals if node.name.value == "totalCount" else awaited).append(value)
                     continue
             if summed:
                 text = self.name("text")
@@ -212,7 +215,7 @@ class _Compiler:
                 entries=", ".join(entries),
                 size=size,
                 values=values,
-                awaited="".join(awaited),
+                awaited="".join(awaited + totals),
             )
         )
         return name

@@ -6,11 +6,12 @@ from typing import Any
 import orjson
 
 from kernelgraph.graph.connections import After, Before, Connection, First, Last
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info, Loader, pooled_loader
 from kernelgraph.graph.declare import attribute, enum_type, field_of, object_type
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection
 from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.workloads import Workload
+from kernelgraph_db.database import Session
 from kernelgraph_db.queries.catalog import axes
 from kernelgraph_db.queries.catalog.axes import AxesRow
 
@@ -50,8 +51,8 @@ class AxisSizes:
     )
 
 
-async def _load_axes(context: Context, digests: list[str]) -> dict[str, AxesRow]:
-    return {row["operation_digest"]: row for row in await axes.axes_of_operations(context.db, digests)}
+async def _load_axes(session: Session, digests: list[str]) -> dict[str, AxesRow]:
+    return {row["operation_digest"]: row for row in await axes.axes_of_operations(session, digests)}
 
 
 async def _load_cases(context: Context, digests: list[str]) -> dict[str, Any]:
@@ -59,7 +60,7 @@ async def _load_cases(context: Context, digests: list[str]) -> dict[str, Any]:
     return {digest: orjson.loads(text) for digest, text in stored.items()}
 
 
-_AXES = Loader(_load_axes)
+_AXES = pooled_loader(_load_axes)
 _CASES = Loader(_load_cases)
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from kernelgraph.domain.gpus import usual_name
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, list_connection
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info, Loader, pooled_loader
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.execution.projections import projected
 from kernelgraph.graph.roots import Node, Query, node_loader
@@ -60,12 +60,8 @@ async def _load_usual_names(context: Context, _: list[None]) -> dict[None, dict[
     return {None: {product: usual_name(product, known) or product for product in known}}
 
 
-async def _load_products(context: Context, digests: list[str]) -> dict[str, list[str]]:
-    return await gpus_of_operations(context.db, digests)
-
-
 _USUAL_NAMES = Loader(_load_usual_names, weigh=lambda names: 300 * len(names))
-_PRODUCTS = Loader(_load_products)
+_PRODUCTS = pooled_loader(gpus_of_operations)
 
 
 async def _gpus_of(context: Context, products: list[str]) -> list[Gpu]:

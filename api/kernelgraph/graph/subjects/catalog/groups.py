@@ -8,16 +8,17 @@ from kernelgraph.domain.ids import key_of, row_number
 from kernelgraph.domain.measurements import Direction, direction_of, unit_of
 from kernelgraph.domain.ranking import POLICY_VERSION
 from kernelgraph.graph.connections import After, Before, Connection, First, Last
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, input_type, object_type
 from kernelgraph.graph.execution.weights import SEARCH_WEIGHT, weighs
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.subjects.catalog.environments import ENVIRONMENTS, Environment, gpu_filter
-from kernelgraph.graph.subjects.catalog.loading import catalog_connection, lookup_loader
+from kernelgraph.graph.subjects.catalog.loading import catalog_connection, catalog_loader, lookup_loader
 from kernelgraph.graph.subjects.catalog.operations import Operation, load_operation
 from kernelgraph.graph.subjects.catalog.orders import CatalogOrder, OrderBy
 from kernelgraph.graph.subjects.catalog.protocols import PROTOCOLS, Protocol
 from kernelgraph.graph.subjects.catalog.workloads import Workload, load_workload
+from kernelgraph_db.database import Session
 from kernelgraph_db.paging import Listing
 from kernelgraph_db.queries.catalog import axes, groups, leaderboards, orders
 from kernelgraph_db.queries.catalog.groups import GroupRow
@@ -118,14 +119,11 @@ def comparison_key(root: ComparisonGroup) -> str | None:
     return root.comparison_key
 
 
-async def _load_groups(context: Context, group_ids: list[int]) -> dict[int, ComparisonGroup]:
-    rows = await groups.groups_by_id(context.db, group_ids)
-    if rows:
-        context.saw_publication(rows[0]["latest"])
-    return {row["group_id"]: ComparisonGroup.of(row) for row in rows}
+async def _rows_by_id(session: Session, group_ids: list[int]) -> dict[int, GroupRow]:
+    return {row["group_id"]: row for row in await groups.groups_by_id(session, group_ids)}
 
 
-GROUPS = Loader(_load_groups, weigh=lambda _: _WEIGHT)
+GROUPS = catalog_loader(_rows_by_id, ComparisonGroup.of, weigh=lambda _: _WEIGHT)
 _BY_KEY = lookup_loader(groups.GROUP_BY_KEY, ComparisonGroup.of, lambda _: _WEIGHT)
 
 

@@ -6,10 +6,11 @@ import orjson
 import strawberry
 
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, list_connection, load_page
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.execution.projections import projected
 from kernelgraph.graph.execution.weights import weighs
+from kernelgraph.graph.row_loaders import rows_by
 from kernelgraph.graph.subjects.catalog.axes import main_axis
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter
 from kernelgraph.graph.subjects.catalog.groups import WHOLE_GROUP_WEIGHT, Gpu
@@ -21,17 +22,9 @@ from kernelgraph.graph.subjects.catalog.run_columns import RUN
 from kernelgraph.graph.subjects.catalog.runs import Run, load_run
 from kernelgraph_db.paging import Window
 from kernelgraph_db.queries.catalog import kernels
-from kernelgraph_db.queries.catalog.kernels import BestRunRow, SeriesRow
+from kernelgraph_db.queries.catalog.kernels import SeriesRow
 
-
-async def _load_best_runs(context: Context, digests: list[str]) -> dict[str, list[BestRunRow]]:
-    found: dict[str, list[BestRunRow]] = {digest: [] for digest in digests}
-    for row in await kernels.best_runs(context.db, digests):
-        found[row["implementation_digest"]].append(row)
-    return found
-
-
-BEST_RUNS = Loader(_load_best_runs)
+BEST_RUNS = rows_by("implementation_digest", kernels.best_runs)
 
 
 @object_type

@@ -2,8 +2,9 @@
 
 from datetime import datetime
 
+from kernelgraph.domain.measurements import metric_key
 from kernelgraph.domain.ranking import why_unranked
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info, Loader, pooled_loader
 from kernelgraph.graph.declare import field_of
 from kernelgraph.graph.execution.weights import weighs
 from kernelgraph.graph.subjects.catalog.groups import GROUPS, WHOLE_GROUP_WEIGHT, ComparisonGroup
@@ -15,6 +16,8 @@ async def twin_of(root: ComparisonGroup, info: Info) -> ComparisonGroup | None:
     """If its metric is `none`, the first group to arrive with the same workload, protocol and environment
     and a real metric. Its runs are shown on that leaderboard. Null when it is a leaderboard itself.
     """
+    if root.metric_key != metric_key(None):
+        return None
     board_id = await info.context.load(_boards, root.row_id)
     return None if board_id is None else await info.context.load_existing(GROUPS, board_id)
 
@@ -24,10 +27,6 @@ async def twin_of(root: ComparisonGroup, info: Info) -> ComparisonGroup | None:
 async def ranked_since(root: ComparisonGroup, info: Info) -> datetime | None:
     """The earliest `asOf` at which its ranking has a run; null if none ever ranked."""
     return await info.context.load(_first_ranked, (root.row_id, root.metric_key))
-
-
-async def _load_boards(context: Context, group_ids: list[int]) -> dict[int, int | None]:
-    return await leaderboards.boards_of_twins(context.db, group_ids)
 
 
 async def _load_first_ranked(
@@ -42,5 +41,5 @@ async def _load_first_ranked(
     return found
 
 
-_boards = Loader(_load_boards)
+_boards = pooled_loader(leaderboards.boards_of_twins)
 _first_ranked = Loader(_load_first_ranked)

@@ -1,10 +1,11 @@
 """Loading what only a publication can change, so that requests share it until the next one."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, TypeVar
 
 from kernelgraph.graph.connections import Connection, connection, load_counts, load_page
 from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.pooling import KeyedQuery
 from kernelgraph.workflows.errors import BadInput
 from kernelgraph_db.paging import Listing
 from kernelgraph_db.queries.catalog import browsing
@@ -21,21 +22,30 @@ def manifest_weight(text: str) -> int:
     return 1000 + 8 * len(text)
 
 
-def lookup_loader(
-    lookup: browsing.Lookup[R], make: Callable[[R], T], weigh: Callable[[T], int]
-) -> Loader[str, T]:
-    async def fetch(context: Context, keys: list[str]) -> dict[str, T]:
-        found = {}
-        for key, row in (await context.look_up(browsing.look_up, keys, lookup)).items():
-            context.saw_publication(row["latest"])
-            found[key] = make(row)
-        return found
+def catalog_loader(
+    query: KeyedQuery, make: Callable[[R], T], *arguments: Hashable, weigh: Callable[[T], int] | None = None
+) -> Loader[Any, T]:
+    """A loader for a keyed query whose rows carry `latest`."""
+
+    async def fetch(context: Context, keys: list[Any]) -> dict[Any, T]:
+        rows = await context.look_up(query, keys, *arguments)
+        if rows:
+            context.saw_publication(next(iter(rows.values()))["latest"])
+        return {key: make(row) for key, row in rows.items()}
 
     return Loader(fetch, weigh=weigh)
 
 
+def lookup_loader(
+    lookup: browsing.Lookup[R], make: Callable[[R], T], weigh: Callable[[T], int] | None = None
+) -> Loader[str, T]:
+    return catalog_loader(browsing.look_up, make, lookup, weigh=weigh)
+
+
 async def latest_publication(context: Context) -> int:
-    return await context.load_existing(_latest, None)
+    """The newest publication, as of some moment during this request."""
+    seen = context.newest_publication
+    return await context.load_existing(_latest, None) if seen is None else seen
 
 
 def check_filter_length(*values: object) -> None:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from kernelgraph.graph.connections import After, Before, Connection, First, Last
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info, pooled_loader
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.execution.projections import projected
 from kernelgraph.graph.roots import Node, Query, node_loader
@@ -73,16 +73,8 @@ class Model(Node):
         return await count_held(info, records.OF_MODEL, self.slug)
 
 
-async def _load_slugs(context: Context, names: list[str]) -> dict[str, str]:
-    return await models.models_named(context.db, names)
-
-
-async def _load_tags(context: Context, digests: list[str]) -> dict[str, list[str]]:
-    return await models.models_of(context.db, digests)
-
-
-_SLUGS = Loader(_load_slugs)
-_OF_OPERATION = Loader(_load_tags)
+_SLUGS = pooled_loader(models.models_named)
+_OF_OPERATION = pooled_loader(models.models_of)
 
 
 @node_loader("Model")

@@ -5,15 +5,15 @@ from datetime import datetime
 from typing import Any
 
 from kernelgraph.domain.evidence import Admission
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import enum_type, field_of
 from kernelgraph.graph.execution.projections import reads
+from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.catalog.implementations import Implementation
 from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.catalog.workloads import Workload
 from kernelgraph_db.queries.catalog import provenance
-from kernelgraph_db.queries.catalog.provenance import ArrivalRow
 
 enum_type(
     Admission,
@@ -24,11 +24,7 @@ enum_type(
 )
 
 
-async def _load_arrivals(context: Context, run_ids: list[int]) -> dict[int, ArrivalRow]:
-    return {row["id"]: row for row in await provenance.arrivals(context.db, run_ids)}
-
-
-_ARRIVALS = Loader(_load_arrivals, weigh=lambda _: 400)
+_ARRIVALS = rows_by_id(provenance.arrivals)
 
 
 @field_of(Run)

@@ -1,6 +1,6 @@
 """A benchmark run, and finding one by any of its names."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
 from typing import Annotated, Any, cast
@@ -21,7 +21,7 @@ from kernelgraph.graph.scalars import JSON
 from kernelgraph.graph.subjects.catalog.environments import ENVIRONMENTS, Environment
 from kernelgraph.graph.subjects.catalog.groups import GROUPS, ComparisonGroup
 from kernelgraph.graph.subjects.catalog.implementations import IMPLEMENTATIONS, Implementation
-from kernelgraph.graph.subjects.catalog.loading import catalog_connection
+from kernelgraph.graph.subjects.catalog.loading import catalog_connection, catalog_loader
 from kernelgraph.graph.subjects.catalog.measurements import Measurement
 from kernelgraph.graph.subjects.catalog.operations import OPERATIONS, Operation, load_operation
 from kernelgraph.graph.subjects.catalog.protocols import PROTOCOLS, Protocol
@@ -286,13 +286,7 @@ def _measurement(
 
 @lru_cache(maxsize=256)
 def _by_id(columns: frozenset[str]) -> Loader[int, Run]:
-    async def fetch(context: Context, run_ids: list[int]) -> dict[int, Run]:
-        rows: Mapping[int, RunRow] = await context.look_up(runs.columns_by_id, run_ids, columns)
-        if rows:
-            context.saw_publication(next(iter(rows.values()))["latest"])
-        return {run_id: Run(row=row) for run_id, row in rows.items()}
-
-    return Loader(fetch)
+    return catalog_loader(runs.columns_by_id, run_of, columns)
 
 
 @lru_cache(maxsize=256)

@@ -1,12 +1,13 @@
 """Speed-of-light bounds, and how close a run is to its own."""
 
 from kernelgraph.domain import measurements
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info, Loader, pooled_loader
 from kernelgraph.graph.declare import attribute, field_of, object_type
 from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.subjects.catalog.measurements import Measurement
 from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.catalog.workloads import Workload
+from kernelgraph_db.database import Session
 from kernelgraph_db.queries.catalog import bounds
 
 
@@ -32,14 +33,14 @@ def _latency(nanoseconds: float) -> Measurement:
     return Measurement.of(measurements.Measurement("latency", "bound", "ns", nanoseconds))
 
 
-async def _load_of_runs(context: Context, run_ids: list[int]) -> dict[int, SpeedOfLight]:
+async def _load_of_runs(session: Session, run_ids: list[int]) -> dict[int, SpeedOfLight]:
     return {
         row["run_id"]: SpeedOfLight(
             bound=_latency(row["suite_ns"]),
             fraction=row["suite_ns"] / row["latency_ns"] if row["latency_ns"] >= 1 else None,
             impossible=row["impossible"],
         )
-        for row in await bounds.of_runs(context.db, run_ids)
+        for row in await bounds.of_runs(session, run_ids)
     }
 
 
@@ -52,7 +53,7 @@ async def _load_of_workloads(context: Context, digests: list[str]) -> dict[str, 
     return found
 
 
-_OF_RUNS = Loader(_load_of_runs)
+_OF_RUNS = pooled_loader(_load_of_runs)
 _OF_WORKLOADS = Loader(_load_of_workloads)
 
 

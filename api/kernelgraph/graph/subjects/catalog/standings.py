@@ -8,7 +8,7 @@ import strawberry
 from kernelgraph.domain import ranking
 from kernelgraph.domain.evidence import EvidenceLevel
 from kernelgraph.domain.ranking import ComparisonProfile, IneligibleReason
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info, pooled_loader
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
 from kernelgraph.graph.execution.projections import projected, reads
 from kernelgraph.graph.roots import Query
@@ -149,8 +149,4 @@ async def latest_publication_at(info: Info) -> datetime | None:
     return await info.context.load(_publication_times, await latest_publication(info.context))
 
 
-async def _load_publication_times(context: Context, numbers: list[int]) -> dict[int, datetime]:
-    return await browsing.publication_times(context.db, numbers)
-
-
-_publication_times = Loader(_load_publication_times, weigh=lambda _: 300)
+_publication_times = pooled_loader(browsing.publication_times, weigh=lambda _: 300)

@@ -1,16 +1,11 @@
 """Twins: one computation that two sources publish under their own slugs."""
 
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Info, pooled_loader
 from kernelgraph.graph.declare import field_of
 from kernelgraph.graph.subjects.catalog.operations import OPERATIONS, Operation
 from kernelgraph_db.queries.catalog.twins import twins_of
 
-
-async def _load_twins(context: Context, digests: list[str]) -> dict[str, list[str]]:
-    return await twins_of(context.db, digests)
-
-
-_TWINS = Loader(_load_twins)
+_TWINS = pooled_loader(twins_of)
 
 
 @field_of(Operation)

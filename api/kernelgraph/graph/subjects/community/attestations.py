@@ -10,7 +10,7 @@ from kernelgraph.domain import agreement, measurements
 from kernelgraph.domain.agreement import Verdict
 from kernelgraph.domain.attestations import AttestationState, AttestationType
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info, pooled_loader
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
 from kernelgraph.graph.execution.projections import projected, reads
 from kernelgraph.graph.ids import row_number
@@ -28,6 +28,7 @@ from kernelgraph.graph.subjects.community.run_argument import OnRun, run_row
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.actors import StaffRole, require
 from kernelgraph.workflows.community import posts as rules
+from kernelgraph_db.database import Session
 from kernelgraph_db.queries.community import attestations
 from kernelgraph_db.queries.community.attestations import AttestationRow
 
@@ -152,7 +153,7 @@ class AttestationSummary:
     median_ratio: float | None = attribute("The median of those attestations' ratios, if any.", default=None)
 
 
-async def _fetch_summaries(context: Context, run_ids: list[int]) -> dict[int, AttestationSummary]:
+async def _fetch_summaries(session: Session, run_ids: list[int]) -> dict[int, AttestationSummary]:
     return {
         row["run_id"]: AttestationSummary(
             reproduced=row["reproduced"],
@@ -160,12 +161,13 @@ async def _fetch_summaries(context: Context, run_ids: list[int]) -> dict[int, At
             regression_observed=row["regression_observed"],
             median_ratio=row["median_ratio"],
         )
-        for row in await attestations.summaries(context.db, run_ids)
+        for row in await attestations.summaries(session, run_ids)
     }
 
 
+_NOBODY = AttestationSummary()
 _rows = rows_by_id(attestations.by_ids)
-_summaries = Loader(_fetch_summaries)
+_summaries = pooled_loader(_fetch_summaries)
 
 
 def _attestation(row: AttestationRow) -> Attestation:
@@ -204,7 +206,7 @@ def run_attestations(
 @reads()
 async def attestation_summary(root: Run, info: Info) -> AttestationSummary:
     """How many people say what. The run's maintainers, and accounts that are gone, are left out."""
-    return await info.context.load(_summaries, root.row_id) or AttestationSummary()
+    return await info.context.load(_summaries, root.row_id) or _NOBODY
 
 
 @field_of(User, name="attestations")

@@ -1,6 +1,6 @@
 """Who maintains a run or a project."""
 
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info, Loader, pooled_loader
 from kernelgraph.graph.declare import field_of
 from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.subjects.accounts.users import User, load_users
@@ -12,10 +12,6 @@ from kernelgraph_db.queries.community import maintainers
 from kernelgraph_db.queries.community.posts import PostRow
 
 
-async def _fetch_of_runs(context: Context, run_ids: list[int]) -> dict[int, Maintainers]:
-    return await maintainers_by_run(context.db, run_ids)
-
-
 async def _fetch_of_projects(context: Context, digests: list[str]) -> dict[str, list[int]]:
     user_ids: dict[str, list[int]] = {digest: [] for digest in digests}
     for row in await maintainers.of_projects(context.db, digests):
@@ -23,7 +19,7 @@ async def _fetch_of_projects(context: Context, digests: list[str]) -> dict[str, 
     return user_ids
 
 
-_of_runs = Loader(_fetch_of_runs)
+_of_runs = pooled_loader(maintainers_by_run)
 _of_projects = Loader(_fetch_of_projects)
 
 

@@ -7,8 +7,9 @@ import strawberry
 from strawberry import ID
 
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info, pooled_loader
 from kernelgraph.graph.declare import attribute, field, field_of, input_type, object_type
+from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.roots import Node, load_node
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
@@ -58,23 +59,22 @@ def follows(
     return connection(info, inbox.FOLLOWS, _follow, first, after, last, before, parent=root.actor.user_id)
 
 
-async def _fetch_followed(context: Context, topics: list[str]) -> dict[str, bool]:
-    if context.actor is None:
-        return {}
-    return dict.fromkeys(await inbox.followed(context.db, context.actor.user_id, topics), True)
-
-
-_followed = Loader(_fetch_followed)
+_followed = pooled_loader(inbox.followed)
 
 
 @field_of(Run)
 @field_of(ComparisonGroup)
 @field_of(Operation)
 @field_of(Project)
+@reads()
 async def viewer_follows(root: Followable, info: Info) -> bool:
     """Whether the caller follows it."""
+    if info.context.actor is None:
+        return False
     key = root.row_id if isinstance(root, Run) else root.key()
-    return bool(await info.context.load(_followed, f"{type(root).__name__}:{key}"))
+    return bool(
+        await info.context.load(_followed, (info.context.actor.user_id, f"{type(root).__name__}:{key}"))
+    )
 
 
 @input_type

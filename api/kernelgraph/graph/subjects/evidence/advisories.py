@@ -13,13 +13,12 @@ from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.row_loaders import objects_by_id
 from kernelgraph.graph.subjects.catalog.groups import ComparisonGroup
-from kernelgraph.graph.subjects.catalog.loading import catalog_connection
+from kernelgraph.graph.subjects.catalog.loading import catalog_connection, latest_publication
 from kernelgraph.graph.subjects.catalog.operations import Operation, load_operation
 from kernelgraph.graph.subjects.catalog.protocols import PROTOCOLS, Protocol
 from kernelgraph.graph.subjects.catalog.run_columns import RUN
 from kernelgraph.graph.subjects.catalog.runs import Run, run_connection
 from kernelgraph.workflows.evidence.advisories import can_withdraw, scope_of
-from kernelgraph_db.queries.catalog import browsing
 from kernelgraph_db.queries.evidence import advisories as queries
 from kernelgraph_db.queries.evidence.advisories import AdvisoryRow
 
@@ -88,12 +87,9 @@ class Advisory(Node):
 
 
 async def _load_in_force(context: Context, digests: list[str]) -> dict[str, list[Advisory]]:
-    # Most protocols have no row to tell the publication, and an empty list is the answer most worth sharing.
-    latest = await browsing.latest_publication(context.db)
     found: dict[str, list[Advisory]] = {digest: [] for digest in digests}
     for row in await queries.in_force(context.db, digests):
         found[row["protocol_digest"]].append(Advisory.of(row))
-    context.saw_publication(latest)
     return found
 
 
@@ -113,11 +109,17 @@ async def load_advisory(context: Context, advisory_id: int | None) -> Advisory |
     return None if advisory_id is None else await context.load(_BY_ID, advisory_id)
 
 
+async def _in_force(context: Context, protocol_digest: str) -> list[Advisory]:
+    # Most protocols have no row to tell the publication, and an empty list is the answer most worth sharing.
+    await latest_publication(context)
+    return await context.load_existing(_IN_FORCE, protocol_digest)
+
+
 async def load_covering(
     context: Context, protocol_digest: str, operation_digest: str | None, observed_at: datetime
 ) -> list[Advisory]:
     """Those in force on a run with these facts, published or not."""
-    in_force = await context.load_existing(_IN_FORCE, protocol_digest)
+    in_force = await _in_force(context, protocol_digest)
     return [each for each in in_force if scope_of(each.row).covers(operation_digest, observed_at)]
 
 
@@ -137,13 +139,13 @@ def advisories(
 @field_of(Protocol, name="advisories")
 async def advisories_of_protocol(root: Protocol, info: Info) -> list[Advisory]:
     """The advisories in force on any of its runs, newest first."""
-    return await info.context.load_existing(_IN_FORCE, root.digest)
+    return await _in_force(info.context, root.digest)
 
 
 @field_of(ComparisonGroup, name="advisories")
 async def advisories_of_group(root: ComparisonGroup, info: Info) -> list[Advisory]:
     """The advisories in force on at least one of its runs, newest first."""
-    in_force = await info.context.load_existing(_IN_FORCE, root.protocol_digest)
+    in_force = await _in_force(info.context, root.protocol_digest)
     if not in_force:
         return []
     covering = await info.context.load_existing(_OF_GROUPS, root.row_id)

@@ -14,13 +14,13 @@ from kernelgraph.domain.measurements import primary_measurement
 from kernelgraph.domain.statements import Statement
 from kernelgraph.domain.statuses import RunStatus
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, field, field_of, input_type, object_type
 from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.mutations import UserError, mutation, open_to_anyone, user_errors
 from kernelgraph.graph.roots import Node, node_loader
-from kernelgraph.graph.row_loaders import objects_by_id
+from kernelgraph.graph.row_loaders import objects_by_id, rows_by
 from kernelgraph.graph.scalars import JSON
 from kernelgraph.graph.subjects.catalog.agreements import Agreement
 from kernelgraph.graph.subjects.catalog.measurements import Measurement
@@ -28,7 +28,7 @@ from kernelgraph.graph.subjects.catalog.runs import Run, load_run
 from kernelgraph.graph.subjects.evidence.runners import Runner, load_runner
 from kernelgraph.workflows.evidence import reruns as workflow
 from kernelgraph_db.queries.evidence import reruns as queries
-from kernelgraph_db.queries.evidence.reruns import RerunRow
+from kernelgraph_db.queries.evidence.reruns import HistoryRow, RerunRow
 
 
 @object_type
@@ -119,23 +119,18 @@ class EvidenceChange:
         return await load_rerun(info.context, self.rerun_id)
 
 
-async def _load_histories(context: Context, run_ids: list[int]) -> dict[int, list[EvidenceChange]]:
-    histories: dict[int, list[EvidenceChange]] = {run_id: [] for run_id in run_ids}
-    for row in await queries.evidence_histories(context.db, run_ids):
-        level = EvidenceLevel[row["level"]]
-        histories[row["run_id"]].append(
-            EvidenceChange(
-                rerun_id=row["rerun_id"],
-                at=row["stored_at"],
-                level=level,
-                disputed=row["disputed"],
-                reason=row["reason"] or explain(None, Evidence(level)),
-            )
-        )
-    return histories
+def _change_of(row: HistoryRow) -> EvidenceChange:
+    level = EvidenceLevel[row["level"]]
+    return EvidenceChange(
+        rerun_id=row["rerun_id"],
+        at=row["stored_at"],
+        level=level,
+        disputed=row["disputed"],
+        reason=row["reason"] or explain(None, Evidence(level)),
+    )
 
 
-_histories = Loader(_load_histories)
+_histories = rows_by("run_id", queries.evidence_histories)
 
 
 @field_of(Run)
@@ -159,7 +154,7 @@ def reruns(
 @reads()
 async def evidence_history(root: Run, info: Info) -> list[EvidenceChange]:
     """The level that it was published with, then each change of level or of dispute."""
-    return await info.context.load_existing(_histories, root.row_id)
+    return list(map(_change_of, await info.context.load_existing(_histories, root.row_id)))
 
 
 @input_type

@@ -2,7 +2,7 @@
 
 from strawberry import ID
 
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Info, pooled_loader
 from kernelgraph.graph.declare import attribute, field_of, input_type, object_type
 from kernelgraph.graph.ids import key_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
@@ -10,12 +10,7 @@ from kernelgraph.graph.subjects.catalog.protocols import Protocol, load_protocol
 from kernelgraph.workflows.catalog.tolerances import tolerances_of
 from kernelgraph.workflows.evidence import tolerances
 
-
-async def _load_tolerances(context: Context, digests: list[str]) -> dict[str, float]:
-    return await tolerances_of(context.db, digests)
-
-
-_tolerances = Loader(_load_tolerances, weigh=lambda _: 200)
+_tolerances = pooled_loader(tolerances_of, weigh=lambda _: 200)
 
 
 @field_of(Protocol)

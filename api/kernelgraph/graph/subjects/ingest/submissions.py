@@ -6,7 +6,7 @@ from typing import Annotated
 import strawberry
 
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info, Loader, pooled_loader
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
 from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.ids import row_number
@@ -123,7 +123,7 @@ _files: Loader[int, queries.FilesRow] = Loader(
     lambda context, ids: queries.files(context.db, ids, context.settings.max_response_bytes)
 )
 _published_runs: Loader[int, list[int]] = Loader(lambda context, ids: queries.published_runs(context.db, ids))
-_submitters: Loader[int, int] = Loader(lambda context, run_ids: queries.submitters(context.db, run_ids))
+_submitters: Loader[int, int] = pooled_loader(queries.submitters)
 
 
 async def load_submission(context: Context, submission_id: int | None) -> Submission | None:
