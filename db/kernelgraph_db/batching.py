@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Generic, TypeAlias, TypeVar
 
+from kernelgraph_db.change_tags import tag_unknown_read
+
 C = TypeVar("C")
 T = TypeVar("T")
 R = TypeVar("R")
@@ -30,6 +32,7 @@ class Batcher(Generic[C]):
         Cancelling it leaves the item out of a batch that has not started, and stops a running batch
         once nobody waits for that.
         """
+        tag_unknown_read()  # the work may run in another request's context
         loop = asyncio.get_running_loop()
         if work not in self._waiting:
             self._waiting[work] = []

@@ -20,16 +20,26 @@ ATTESTATIONS = "attestations"
 
 # What posting an attestation writes, and the views and functions that read it.
 ATTESTATION_RELATIONS = frozenset(
-    {"attestations", "attestation_stances", "capped_actions", "events", "idempotency_keys", "spend_quota"}
+    {
+        "attestations",
+        "attestation_stances",
+        "capped_actions",
+        "events",
+        "idempotency_keys",
+        "rerun_queue_changes",
+        "spend_quota",
+    }
 )
 # The same for all that the two roles can write. A test holds both sets to the database.
 COMMUNITY_RELATIONS = ATTESTATION_RELATIONS | {
     "api_tokens",
     "audit_events",
     "audit_head",
+    "derived_history_entries",
     "event_topics",
     "follows",
     "form_state",
+    "history_entries",
     "inquiries",
     "inquiry_messages",
     "issue_report_events",
@@ -38,6 +48,8 @@ COMMUNITY_RELATIONS = ATTESTATION_RELATIONS | {
     "people",
     "project_claims",
     "replies",
+    "rerun_queue",
+    "revocations",
     "run_maintainers",
     "sessions",
     "sign_in_attempts",

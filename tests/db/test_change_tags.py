@@ -96,8 +96,10 @@ async def test_each_request_that_shares_a_statement_gets_its_tags(services, stat
     assert await asyncio.gather(request(), request()) == [expected, expected]
 
 
-async def test_a_read_in_a_transaction_may_be_changed_by_any_write(services):
+async def test_a_read_in_a_transaction_or_a_batch_may_be_changed_by_any_write(services):
     with collecting() as tags:
         async with services.db.transaction(Role.READER):
             pass
-    assert tags == {"community", "attestations"}
+    with collecting() as batched:
+        await services.db.batcher.submit(lambda _, items: asyncio.sleep(0, items), 1)
+    assert tags == batched == {"community", "attestations"}
