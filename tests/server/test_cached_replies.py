@@ -5,11 +5,16 @@ import json
 import re
 import socket
 from contextlib import contextmanager
+from functools import partial
+from operator import lt
 from urllib.parse import urlsplit
 
 import pytest
 
 from kernelgraph.server.middleware import RequestMiddleware
+from kernelgraph.server.responses import PIECE_BYTES
+from kernelgraph.server.transfers import SMALL_BODY_BYTES
+from tests.server.test_slow_clients import gauge, gauge_is
 from tests.support.waiting import TIMEOUT_SECONDS, eventually, wait_until
 
 GET = b"GET /graphql?query={__typename} HTTP/1.1\r\n"
@@ -17,6 +22,7 @@ BODY = b'{"query": "{ __typename }"}'
 POST = b"POST /graphql HTTP/1.1\r\ncontent-type: application/json\r\ncontent-length: %d\r\n" % len(BODY)
 # No cached reply is sent without a task to a request that has this.
 BY_TASK = b"connection: close\r\n"
+HITS = r'requests_total\{cached="true"'
 
 
 @pytest.fixture
@@ -43,7 +49,7 @@ def read_response(stream):
     status, headers = int(stream.readline().split()[1]), {}
     while line := stream.readline().strip():
         name, value = line.decode().split(": ", 1)
-        headers[name] = value
+        headers[name] = f"{headers[name]}, {value}" if name in headers else value
     return status, headers, stream.read(int(headers.get("content-length", 0)))
 
 
@@ -64,13 +70,15 @@ def ask_until_taskless(api, tasks, head, body=b""):
 
 
 async def test_it_has_the_same_headers_and_is_counted_and_logged(start_api, tasks, capfd):
-    api = start_api()
+    api = start_api(cors_origins="https://example.org")
     etag = ask(api, GET)[1]["etag"].encode()
     identifiers = []
     for head, body, status in (
         (POST, BODY, 200),
         (GET, b"", 200),
         (GET + b"accept: application/graphql-response+json\r\n", b"", 200),
+        (GET + b"origin: https://example.org\r\n", b"", 200),
+        (GET + b"origin: https://example.com\r\n", b"", 200),
         (GET + b"if-none-match: %s\r\n" % etag, b"", 304),
     ):
         quick, usual = ask_until_taskless(api, tasks, head, body), ask(api, head + BY_TASK, body)
@@ -80,7 +88,9 @@ async def test_it_has_the_same_headers_and_is_counted_and_logged(start_api, task
             assert all((quick[1].pop(name), usual[1].pop(name)))
         assert (quick, quick[0]) == (usual, status)
 
-    assert ask(api, GET + b"origin: https://example.org\r\n")[1]["access-control-allow-origin"] == "*"
+    for origin, allowed in (("https://example.org", True), ("https://example.com", False)):
+        headers = ask(api, GET + f"origin: {origin}\r\n".encode())[1]
+        assert headers.get("access-control-allow-origin") == (origin if allowed else None)
     assert b"UNAUTHENTICATED" in ask(api, GET + b"authorization: Bearer unknown\r\n")[2]
     assert ask(api, GET.replace(b"GET", b"PUT"))[0] == 405
     assert ask(api, GET + b"accept: image/png\r\n")[0] == 406
@@ -97,7 +107,7 @@ async def test_it_has_the_same_headers_and_is_counted_and_logged(start_api, task
 
     await eventually(all_logged, "the requests are in the log")
     shown = [(logged[each]["status"], logged[each]["cached"], logged[each]["client"]) for each in identifiers]
-    assert shown == [(status, True, "127.0.0.1") for status in (200, 200, 200, 304)]
+    assert shown == [(status, True, "127.0.0.1") for status in (*[200] * 5, 304)]
 
 
 async def test_it_keeps_its_turn_and_every_limit(start_api, tasks, superuser):
@@ -120,6 +130,31 @@ async def test_it_keeps_its_turn_and_every_limit(start_api, tasks, superuser):
 
     statuses = [ask(api, GET)[0] for _ in range(300)]
     assert (statuses[0], statuses[-1]) == (200, 429)
+
+
+async def test_a_large_one_that_is_not_read_is_held_in_the_budget(start_api, tasks):
+    api = start_api()
+    fields = (await api.data("{ __schema { types { fields { name } } } }"))["__schema"]["types"]
+    alias = b"a" * (100_000 // sum(len(each["fields"] or ()) for each in fields))
+    large = GET.replace(b"__typename", b"__schema{types{fields{%s:name}}}" % alias)
+    whole = ask_until_taskless(api, tasks, large)[2]
+    assert SMALL_BODY_BYTES < len(whole) <= PIECE_BYTES
+    assert await gauge(api, "unsent_response_bytes") == 0
+
+    for reads in (True, False):
+        with connection(api) as stream:
+            sent, before = 0, tasks.count("/graphql")
+            while not await gauge(api, "unsent_response_bytes"):  # until the system's buffers are full
+                answered = await gauge(api, HITS)
+                stream.write(large + b"\r\n")
+                stream.flush()
+                await gauge_is(api, HITS, partial(lt, answered))
+                sent += 1
+            assert tasks.count("/graphql") == before
+            if reads:
+                assert [read_response(stream)[2] for _ in range(sent)] == [whole] * sent
+                await gauge_is(api, "unsent_response_bytes", lambda held: held == 0)
+        await gauge_is(api, "unsent_response_bytes", lambda held: held == 0)
 
 
 def test_a_kept_connection_is_closed_when_idle(start_api, tasks):

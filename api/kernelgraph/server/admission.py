@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from kernelgraph.server.clients import RateLimiter
 from kernelgraph.server.refusals import overloaded, send_refusal
 from kernelgraph.server.replies import HttpRefusal
-from kernelgraph.server.responses import ResponseLimits, ResponseSender
+from kernelgraph.server.responses import PIECE_BYTES, ResponseLimits, ResponseSender
 from kernelgraph.server.transfers import GRACE_SECONDS, SMALL_BODY_BYTES, Transfer, TransferBudget
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.errors import LimitExceeded
@@ -69,14 +69,19 @@ class Admission:
         if not self._has_room:
             raise overloaded()
 
-    def admit_at_once(self, client: str, request_bytes: int, reply_bytes: int) -> bool:
-        """Count a request whose reply is ready, if it passes every limit and needs no budget."""
-        return (
-            request_bytes <= self._small_request_bytes
-            and reply_bytes <= SMALL_BODY_BYTES
-            and self._has_room
-            and not self._rate.seconds_to_wait(client)
-        )
+    def admit_at_once(self, client: str, request_bytes: int, reply_bytes: int, transfer: Transfer) -> bool:
+        """Count a request whose reply is ready, if it passes every limit and the reply is one piece.
+
+        A large reply is then held in `responses.unsent` under `transfer`, which the caller releases.
+        """
+        if request_bytes > self._small_request_bytes or reply_bytes > PIECE_BYTES or not self._has_room:
+            return False
+        if reply_bytes > SMALL_BODY_BYTES and not self.responses.unsent.reserve(transfer, reply_bytes):
+            return False
+        if self._rate.seconds_to_wait(client):
+            self.responses.unsent.release(transfer)
+            return False
+        return True
 
     def guard(self, app: ASGIApp) -> ASGIApp:
         return partial(self._admit, app)

@@ -7,6 +7,7 @@ from typing import Any, cast
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
 from kernelgraph.server.replies import Header, HttpRefusal, Reply
+from kernelgraph.server.transfers import Transfer, TransferBudget
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.errors import LimitExceeded
 
@@ -30,9 +31,9 @@ class _StopParsing(Exception):
     pass
 
 
-def _encode(reply: Reply, *more_headers: Header) -> bytes:
+def _encode(reply: Reply, *more_headers: Header) -> tuple[bytes, bytes]:
     lines = b"\r\n".join(map(b": ".join, reply.headers + more_headers))
-    return b"".join((STATUS_LINE[reply.status], lines, b"\r\n\r\n", reply.body))
+    return STATUS_LINE[reply.status] + lines + b"\r\n\r\n", reply.body
 
 
 class _HeadWithBody:
@@ -48,7 +49,7 @@ class _HeadWithBody:
             self._head = data
         else:
             self._cycle.transport = self._transport
-            self._transport.write(self._head + data)
+            self._transport.writelines((self._head, data) if self._head else (data,))
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._transport, name)
@@ -77,6 +78,8 @@ class BoundedConnection(HttpToolsProtocol):
         self._idle_limit = settings.request_timeout_seconds
         self._unread_seconds = 0.0
         self._reply_at_once = self.app_state.get("reply_at_once")
+        self._unsent: TransferBudget = self.app_state.get("unsent_responses") or TransferBudget(0)
+        self._transfer = Transfer(None)
         self._parsing = False
         self._arrived: tuple[RequestResponseCycle, Any] | None = None
         self._started: RequestResponseCycle | None = None
@@ -91,6 +94,7 @@ class BoundedConnection(HttpToolsProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._timer.cancel()
+        self._release_transfer()
         # uvicorn tells only the last request of a pipeline, and the running one would write to a dead socket.
         if self._started is not None and not self._started.response_complete:
             self._started.disconnected = True
@@ -103,6 +107,7 @@ class BoundedConnection(HttpToolsProtocol):
 
     def handle_websocket_upgrade(self) -> None:
         self._timer.cancel()  # the WebSocket protocol takes over, with pings of its own
+        self._release_transfer()
         super().handle_websocket_upgrade()
 
     def data_received(self, data: bytes) -> None:
@@ -133,21 +138,30 @@ class BoundedConnection(HttpToolsProtocol):
         cycle.scope["state"]["received"] = True
         if not self._reply_at_once or not cycle.keep_alive or self.flow.write_paused:
             return False
-        answer = self._reply_at_once(cycle.scope, bytes(cycle.body))
+        answer = self._reply_at_once(cycle.scope, bytes(cycle.body), self._transfer)
         if answer is None:
             return False
-        reply, request_id = answer
+        reply, headers = answer
         # Writes cost less together, after all the reads of this turn of the event loop.
-        self.loop.call_soon(self._finish, cycle, _encode(reply, *cycle.default_headers, request_id))
+        self.loop.call_soon(self._finish, cycle, _encode(reply, *cycle.default_headers, *headers))
         return True
 
-    def _finish(self, cycle: RequestResponseCycle, response: bytes) -> None:
+    def _finish(self, cycle: RequestResponseCycle, response: tuple[bytes, bytes]) -> None:
         cycle.response_started = cycle.response_complete = True
         if not self.transport.is_closing():
-            self.transport.write(response)
+            self.transport.writelines(response)
             if not cycle.keep_alive:  # the server began to shut down
                 self.transport.close()
+        if self.flow.write_paused:  # from now on the reply's place in the budget is up to the client
+            self._transfer.drop = self.transport.abort
+            self._transfer.restart()
+        else:
+            self._release_transfer()
         self.on_response_complete()
+
+    def _release_transfer(self) -> None:
+        self._transfer.drop = None
+        self._unsent.release(self._transfer)
 
     def on_message_begin(self) -> None:
         self._in_headers, self._idle_seconds = True, 0
@@ -181,6 +195,7 @@ class BoundedConnection(HttpToolsProtocol):
 
     def resume_writing(self) -> None:
         self._unread_seconds = 0
+        self._release_transfer()
         super().resume_writing()
 
     def send_400_response(self, msg: str) -> None:
@@ -216,5 +231,5 @@ class BoundedConnection(HttpToolsProtocol):
         if self._answering:
             self.transport.abort()
         elif not self.transport.is_closing():
-            self.transport.write(_encode(refusal.reply(), (b"connection", b"close")))
+            self.transport.writelines(_encode(refusal.reply(), (b"connection", b"close")))
             self.transport.close()

@@ -6,16 +6,17 @@ import time
 from collections.abc import Awaitable
 from datetime import UTC, datetime
 
-from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kernelgraph.domain.text import printable
 from kernelgraph.server import logs
 from kernelgraph.server.admission import Admission
 from kernelgraph.server.clients import client_address
+from kernelgraph.server.cors import Cors, is_preflight
 from kernelgraph.server.graphql_route import GraphQLRoute
 from kernelgraph.server.metrics import Metrics
 from kernelgraph.server.replies import Header, Reply
+from kernelgraph.server.transfers import Transfer
 from kernelgraph.settings import Settings
 
 # These answer however busy the worker is.
@@ -48,18 +49,13 @@ class RequestMiddleware:
         )
         self._pages = admission.guard(app)
         self._graphql = admission.guard(_graphql)
-        # Cookies never cross origins: a frontend elsewhere sends a bearer token.
-        self._graphql_across_origins = CORSMiddleware(
-            self._graphql,
-            allow_origins=settings.cors_origins,
-            allow_methods=["GET", "POST"],
-            allow_headers=["*"],
-            expose_headers=["ETag", "Retry-After", "X-Request-Id"],
-        )
+        self._cors = Cors(self._graphql, settings.cors_origins)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            scope.get("state", {})["reply_at_once"] = self._reply_at_once
+            scope.get("state", {}).update(
+                reply_at_once=self._reply_at_once, unsent_responses=self._admission.responses.unsent
+            )
             await self._app(scope, receive, send)
             return
         started, path, status = time.perf_counter(), scope["path"], 0
@@ -68,19 +64,25 @@ class RequestMiddleware:
         state = scope.setdefault("state", {})
         state["client"] = client_address(scope, self._proxies)
         state["admission"] = self._admission
+        added: tuple[Header, ...] = ((_REQUEST_ID, identifier.encode()),)
 
         def send_with_id(message: Message) -> Awaitable[None]:
             nonlocal status
             if message["type"] in _RESPONSE_STARTS:
                 status = message.get("status", 101)
-                message["headers"] = [*message["headers"], (_REQUEST_ID, identifier.encode())]
+                message["headers"] = [*message["headers"], *added]
             return send(message)
 
         app = self._app if path in _PROBES else self._pages
         if scope["type"] == "websocket":
             app = _websocket
         elif path == "/graphql":
-            app = self._graphql_across_origins if b"origin" in dict(scope["headers"]) else self._graphql
+            headers = dict(scope["headers"])
+            if is_preflight(scope["method"], headers):
+                app = self._cors.preflight
+            else:
+                app = self._graphql
+                added += self._cors.headers_for(headers)
         try:
             await app(scope, receive, send_with_id)
         except Exception:
@@ -92,25 +94,25 @@ class RequestMiddleware:
             route = path if path == "/graphql" or app is self._app else "pages"
             self._record(scope, route, identifier, status, ended - started)
 
-    def _reply_at_once(self, scope: Scope, body: bytes) -> tuple[Reply, Header] | None:
-        """A cached reply and its request id, for `BoundedConnection` to send without a task.
+    def _reply_at_once(
+        self, scope: Scope, body: bytes, transfer: Transfer
+    ) -> tuple[Reply, tuple[Header, ...]] | None:
+        """A cached reply and the headers to add, for `BoundedConnection` to send without a task.
 
-        None leaves the request to `__call__`, which has all the refusals and the CORS headers.
+        None leaves the request to `__call__`, which has all the refusals.
         """
-        if scope["path"] != "/graphql":
+        if scope["path"] != "/graphql" or scope["method"] == "HEAD":
             return None
         started, state, headers = time.perf_counter(), scope["state"], dict(scope["headers"])
-        if b"origin" in headers or scope["method"] == "HEAD":
-            return None
         reply = state["graphql_route"].cached_reply(scope, headers, body)
         if reply is None:
             return None
         state["client"] = client_address(scope, self._proxies)
-        if not self._admission.admit_at_once(state["client"], len(body), len(reply.body)):
+        if not self._admission.admit_at_once(state["client"], len(body), len(reply.body), transfer):
             return None
         state["cached"], identifier = True, self._next_id()
         self._record(scope, "/graphql", identifier, reply.status, time.perf_counter() - started)
-        return reply, (_REQUEST_ID, identifier.encode())
+        return reply, ((_REQUEST_ID, identifier.encode()), *self._cors.headers_for(headers))
 
     def _next_id(self) -> str:
         return f"{self._id_prefix}-{next(self._id_numbers)}"

@@ -9,7 +9,7 @@ from kernelgraph.server.transfers import SMALL_BODY_BYTES, Transfer, TransferBud
 from kernelgraph.settings import Settings
 
 _MIN_BUDGET_BYTES = 32 * 1024 * 1024
-_PIECE_BYTES = 128 * 1024
+PIECE_BYTES = 128 * 1024
 
 
 class ResponseLimits:
@@ -72,8 +72,8 @@ class ResponseSender:
             return
         try:
             await self._flush_start()
-            for offset in range(0, len(body), _PIECE_BYTES):
-                piece = body[offset : offset + _PIECE_BYTES]
+            for offset in range(0, len(body), PIECE_BYTES):
+                piece = body[offset : offset + PIECE_BYTES]
                 await self._send({"type": "http.response.body", "body": piece, "more_body": True})
                 transfer.advance(len(piece))
             await self._send({"type": "http.response.body", "more_body": more_body})
