@@ -20,6 +20,9 @@ from tests.support.waiting import TIMEOUT_SECONDS, eventually
 ON_STANDBY = "select pg_is_in_recovery()"
 OUR_BACKENDS = "select pid, query from pg_stat_activity where application_name = 'kernelgraph'"
 RUN = "query ($id: ID!) { run(id: $id) { digest } }"
+ATTESTED = "query ($id: ID!) { run(id: $id) { attestations { totalCount } } }"
+ATTEST = """mutation ($id: ID!) {
+    postAttestation(input: {run: $id, type: REPRODUCED, body: "Same."}) { attestation { id } } }"""
 
 
 @pytest.fixture(scope="module")
@@ -149,3 +152,14 @@ async def test_a_stale_answer_from_the_standby_is_not_cached(
         assert await visible(token=token)
         # The first answers come from the standby, after the worker has heard of the write.
         await eventually(visible, "the write shows to everyone")
+
+    async def attested():
+        run = (await api.data(ATTESTED, {"id": digest(document)}))["run"]
+        return run and run["attestations"]["totalCount"]
+
+    # The same for a write that drops only some answers.
+    await asyncio.sleep(MAX_LAG_SECONDS + 0.5)
+    assert await attested() == 0
+    with replay_paused(standby):
+        await api.data(ATTEST, {"id": digest(document)}, token=token)
+        await eventually(attested, "the attestation shows to everyone")
