@@ -1,6 +1,5 @@
 """The memory benchmark's cases in which a few bytes of input ask for hundreds of megabytes."""
 
-import asyncio
 import os
 import subprocess
 from collections import Counter
@@ -13,13 +12,12 @@ import zstandard
 from benchmarks import harness, heavy_requests
 from benchmarks.harness import Server
 from benchmarks.heavy_requests import empty_objects, submission
-from benchmarks.scale import column
 
 
 def request_rows(server: Server, url: str) -> list[list[str]]:
     """Each case's name, its outcomes and the worker's peak so far."""
     token = harness.kernelgraph(url, "token", "create", f"member-{os.getpid()}").strip()
-    [key] = asyncio.run(column(url, heavy_requests.LARGEST_GROUP))
+    [(key,)] = harness.fetch(url, heavy_requests.LARGEST_GROUP)
     padded = heavy_requests.runs_like_the_leader(server, key, 1) + " " * 1_800_000
     steps = {
         "Plain lists under 25 aliases": (heavy_requests.PLAIN_LISTS, 16),

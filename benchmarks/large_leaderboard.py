@@ -1,7 +1,6 @@
 """A worker's peak memory for the page and the CSV of a leaderboard with 10,000 runs, nearly each a record."""
 
 import argparse
-import asyncio
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +8,6 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks import harness
-from benchmarks.scale import column
 from benchmarks.scaled_catalog import write_scaled
 
 _RUNS = 10_000
@@ -21,7 +19,7 @@ def measure(export: Path, work: Path) -> None:
     if not scaled.exists():
         write_scaled(export, scaled, times=1, big_group=_RUNS, all_records=True)
     with harness.catalog(work / "records", scaled) as url, harness.service(url, work) as server:
-        path = f"/leaderboards/{asyncio.run(column(url, _LARGEST))[0]}"
+        path = f"/leaderboards/{harness.fetch(url, _LARGEST)[0][0]}"
 
         def download(address: str) -> int:
             with server.client.stream("GET", address) as response:

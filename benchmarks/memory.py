@@ -1,7 +1,6 @@
 """A worker's peak memory under the heaviest requests that the limits allow, with every cache full."""
 
 import argparse
-import asyncio
 import hashlib
 import tempfile
 from collections import Counter
@@ -12,7 +11,6 @@ from pathlib import Path
 from benchmarks import amplification, harness, large_leaderboard, stalled_clients
 from benchmarks.harness import Body, Server, print_table
 from benchmarks.queries import ONE_RUN, PAGE_OF_100
-from benchmarks.scale import column
 
 
 def wide(fields: str, outer: int = 100) -> Body:
@@ -43,7 +41,7 @@ def main() -> None:
         work = options.work or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         url = stack.enter_context(harness.catalog(work / "real", options.export))
         server = stack.enter_context(harness.service(url, work))
-        digests = asyncio.run(column(url, "select digest from runs"))
+        digests = [row[0] for row in harness.fetch(url, "select digest from runs")]
         aliases = " ".join(f"m{n}: manifest" for n in range(90))
         steps: dict[str, tuple[list[Body], int]] = {
             "Every run": ([{"query": ONE_RUN.ours, "variables": {"id": each}} for each in digests], 4),

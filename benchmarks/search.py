@@ -7,7 +7,6 @@ off, and no size is repeated. A search without a size repeats, and so finds its 
 """
 
 import argparse
-import asyncio
 import random
 import statistics
 import tempfile
@@ -19,7 +18,6 @@ from typing import NamedTuple
 
 from benchmarks import harness
 from benchmarks.queries import ONE_RUN
-from benchmarks.scale import column
 from benchmarks.scaled_catalog import write_scaled
 
 SEARCH = """query ($text: String) { findKernels(query: $text) {
@@ -55,7 +53,9 @@ def _cpu_ms(pids: Iterable[int]) -> float:
 
 
 def measure(url: str, work: Path, rounds: int) -> dict[str, Medians]:
-    digests = asyncio.run(column(url, "select digest from runs tablesample system (10) repeatable (1)"))
+    digests = [
+        row[0] for row in harness.fetch(url, "select digest from runs tablesample system (10) repeatable (1)")
+    ]
     chance = random.Random(0)
     sizes = chance.sample(range(2, 8000), _WARM_UP + rounds)
     with harness.service(url, work, response_cache_mb=0) as server:
@@ -71,7 +71,7 @@ def measure(url: str, work: Path, rounds: int) -> dict[str, Medians]:
 
         for size in sizes[:_WARM_UP]:
             list(take_turns(size, []))
-        pids = [server.process.pid, *asyncio.run(column(url, _BACKENDS))]
+        pids = [server.process.pid, *(row[0] for row in harness.fetch(url, _BACKENDS))]
         samples = [list(take_turns(size, pids)) for size in sizes[_WARM_UP:]]
     return {
         name: Medians(*map(statistics.median, zip(*taken, strict=True)))

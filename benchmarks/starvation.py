@@ -1,7 +1,6 @@
 """An ordinary client's latency while another client does its worst. Fails past ten times the idle median."""
 
 import argparse
-import asyncio
 import os
 import statistics
 import subprocess
@@ -18,7 +17,6 @@ from threading import Event
 from benchmarks import harness, heavy_requests
 from benchmarks.harness import Body, Server, print_table
 from benchmarks.queries import ATTEST, ONE_RUN
-from benchmarks.scale import column
 from benchmarks.scaled_catalog import write_scaled
 
 MOST_SLOWDOWN = 10
@@ -68,9 +66,9 @@ def latencies_ms(probes: dict[str, Action], seconds: float) -> dict[str, list[fl
 def measure(server: Server, url: str, export: Path, seconds: float) -> bool:
     member = harness.kernelgraph(url, "token", "create", "member").strip()
     curator = harness.kernelgraph(url, "token", "create", "curator", "--role", "curator").strip()
-    [key] = asyncio.run(column(url, heavy_requests.LARGEST_GROUP))
-    digests = asyncio.run(column(url, "select digest from runs order by id limit 9"))
-    [slug] = asyncio.run(column(url, SMALL_OPERATION))
+    [(key,)] = harness.fetch(url, heavy_requests.LARGEST_GROUP)
+    digests = [row[0] for row in harness.fetch(url, "select digest from runs order by id limit 9")]
+    [(slug,)] = harness.fetch(url, SMALL_OPERATION)
 
     def sending(body: Body, token: str = "") -> Action:
         return partial(server.outcome, body, token)
