@@ -24,7 +24,7 @@ async def test_facts_follow_manifests_in_any_order_and_verify_names_a_wrong_one(
     scale = operation(axes=AXES)
     workloads = [suite(1, 2, of=scale), *(workload(rows, of=scale) for rows in (170, 7, 14418))]
     run = run_document(workload=workloads[1])
-    await publish(run)
+    await publish(run, run_document(workload=workloads[2], status="timeout"))  # a group without a ranked run
     await publish(bundle(workloads=workloads))
     assert await faults(superuser) == []
     await publish(bundle(operations=[scale]))
@@ -44,6 +44,26 @@ async def test_facts_follow_manifests_in_any_order_and_verify_names_a_wrong_one(
         "workload_facts",
         "search_terms",
     ]
+
+
+async def test_manifests_are_cut_short_only_where_their_fields_are(publish, superuser):
+    names = ("spec", "correctness")
+    sizes = {"role": "variable", "type": "integer"}
+    tricky = workload(of=operation(axes=dict.fromkeys(("rows", *names), sizes)))
+    tricky["spec"]["axes"] |= dict.fromkeys(names, 2)
+    tricky["metadata"] |= {"title": ',"spec":{,"correctness":{', "labels": dict.fromkeys(("a", *names), "{")}
+    await publish(bundle(workloads=[tricky]))
+    assert json.loads(await superuser.fetchval("select cases from workload_facts")) == [
+        tricky["spec"]["axes"]
+    ]
+
+    ids = {
+        '{"externalId":"A b"}': "a b",
+        '[{"externalId":""},{"externalId":"B"}]': "b",
+        '{"externalId":""}': None,
+    }
+    for text, found in (ids | {"{}": None}).items():
+        assert await superuser.fetchval("select external_id_of($1)", text) == found
 
 
 async def test_derived_axes_are_computed_as_the_domain_computes_them(superuser):

@@ -1,5 +1,6 @@
 """Stores the display of each manifest, and checks the stored ones. Nothing else writes them."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
 from typing import Any
 
@@ -19,16 +20,30 @@ _RULES: dict[DisplayTable, Callable[[Any, Any], Any]] = {
 }
 
 
-async def store_staged_displays(tx: Transaction) -> None:
-    """For the manifests of an import, once they and their links are in the catalog."""
+async def store_staged_displays(tx: Transaction, *, meanwhile: AsyncIterator[None]) -> None:
+    """For the manifests of an import, once they and their links are in the catalog.
+
+    `meanwhile` is other work on `tx`. PostgreSQL takes a step of it while Python works out each batch,
+    and the rest at the end.
+    """
     await tables.forget_staged(tx)
-    await store_lacking_displays(tx, staged=True)
+    for table in _RULES:
+        async for rows in tables.lacking(tx, table, staged=True):
+            step = asyncio.ensure_future(anext(meanwhile, None))
+            try:
+                await asyncio.sleep(0)  # lets the step send its statement
+                batch = [_display(table, row) for row in rows]
+            finally:
+                await step
+            await tables.add(tx, table, batch)
+    async for _ in meanwhile:
+        pass
 
 
-async def store_lacking_displays(tx: Transaction, *, staged: bool = False) -> None:
+async def store_lacking_displays(tx: Transaction) -> None:
     """A migration that changes a rule empties that table, and this fills it again."""
     for table in _RULES:
-        async for rows in tables.lacking(tx, table, staged=staged):
+        async for rows in tables.lacking(tx, table, staged=False):
             await tables.add(tx, table, [_display(table, row) for row in rows])
 
 

@@ -74,8 +74,7 @@ async def publish(
     await _add_warnings(p.tx, stage, summary)
 
     if not p.discarded:
-        await store_staged_displays(p.tx)
-        await search_facts.add_staged(p.tx)
+        await store_staged_displays(p.tx, meanwhile=search_facts.add_staged(p.tx))
     touched = await merging.touched_groups(p.tx)
     await staging.drop(p.tx)
     if touched:

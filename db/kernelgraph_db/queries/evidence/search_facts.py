@@ -1,12 +1,18 @@
-"""Keeps the tables that search reads equal to the views that derive them, named `derived_<table>`."""
+"""Keeps the tables behind search and ordered lists equal to their views, named `derived_<table>`."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from typing import Literal, TypeAlias
 
 from kernelgraph_db.database import Session, Transaction
 
 FactTable: TypeAlias = Literal[
-    "operation_facts", "workload_facts", "implementation_facts", "group_facts", "search_terms"
+    "operation_facts",
+    "workload_facts",
+    "implementation_facts",
+    "group_facts",
+    "search_terms",
+    "group_orders",
+    "operation_orders",
 ]
 
 # Each table's view reads only the tables before it.
@@ -16,6 +22,14 @@ KEYS: dict[FactTable, str] = {
     "implementation_facts": "implementation_digest",
     "group_facts": "group_id",
     "search_terms": "kind || ' ' || term",
+    "group_orders": "group_id",
+    "operation_orders": "operation_digest",
+}
+# PostgreSQL takes about as long over each of these as Python does over a batch of displays.
+_SLICE_SIZES: dict[FactTable, int] = {
+    "operation_facts": 25,
+    "workload_facts": 100,
+    "implementation_facts": 400,
 }
 
 
@@ -34,31 +48,59 @@ def _lacking(table: FactTable, staged: str) -> str:
     """
 
 
-async def add_staged(tx: Transaction) -> None:
-    """The facts of an import's manifests. Workloads that waited for their operation get its axes."""
+def _sliced(table: FactTable, keys: str) -> str:
+    return f"""
+        insert into fact_slices (fact_table, keys)
+        select '{table}', array_agg(key) from (
+            select key, row_number() over () / {_SLICE_SIZES[table]} as slice from ({keys}) as asked (key)
+        ) numbered
+        group by slice
+    """
+
+
+async def add_staged(tx: Transaction) -> AsyncIterator[None]:
+    """Add the facts of an import's manifests, with a pause after each short statement.
+
+    Workloads that waited for their operation get its axes.
+    """
     waiting = f"operation_digest in ({_lacking('operation_facts', 'staged_operations')})"
+    workloads = f"""
+        select workload_digest from workload_facts where {waiting}
+        union {_lacking("workload_facts", "staged_workloads")}
+    """
     await tx.execute(
         f"""
-        create temporary table refreshed_workloads as
-        select workload_digest from workload_facts where {waiting}
-        union {_lacking("workload_facts", "staged_workloads")};
+        create temporary table fact_slices (
+            id serial primary key, fact_table text, keys text[] collate "C"
+        );
+        alter table fact_slices alter keys set storage external;
+        {_sliced("operation_facts", "select distinct digest from staged_operations")};
+        {_sliced("workload_facts", workloads)};
+        {_sliced("implementation_facts", _lacking("implementation_facts", "staged_implementations"))};
 
-        insert into touched_groups select group_id from group_facts where {waiting};
+        insert into touched_groups select id from comparison_groups where {waiting};
         delete from workload_facts where {waiting};
-
-        delete from operation_facts where operation_digest in (select digest from staged_operations);
-        insert into operation_facts
-        {_derived("operation_facts", "select distinct digest from staged_operations")};
-
-        insert into workload_facts {_derived("workload_facts", "table refreshed_workloads")};
-        drop table refreshed_workloads;
-
-        with added as (
-            insert into implementation_facts
-            {_derived("implementation_facts", _lacking("implementation_facts", "staged_implementations"))}
-            returning traits
+        delete from operation_facts where operation_digest in (select digest from staged_operations)
+        """
+    )
+    for slice_id, table in await tx.fetch("select id, fact_table from fact_slices order by id"):
+        yield
+        insert = (
+            f"insert into {table} {_derived(table, 'select unnest(keys) from fact_slices where id = $1')}"
         )
-        insert into search_terms select distinct 'traits', traits, 0 from added on conflict do nothing;
+        if table == "implementation_facts":
+            insert = f"""
+                with added as ({insert} returning traits)
+                insert into search_terms select distinct 'traits', traits, 0 from added on conflict do nothing
+            """
+        await tx.execute(insert, slice_id)
+    yield
+    await tx.execute(
+        f"""
+        drop table fact_slices;
+
+        insert into operation_orders
+        {_derived("operation_orders", _lacking("operation_orders", "staged_operations"))};
 
         delete from search_terms where kind <> 'traits' and exists (select from staged_operations);
         insert into search_terms select * from derived_search_terms
@@ -68,10 +110,19 @@ async def add_staged(tx: Transaction) -> None:
 
 
 async def refresh_groups(tx: Transaction, group_ids: Sequence[int]) -> None:
-    await tx.execute("delete from group_facts where group_id = any($1::bigint[])", group_ids)
-    await tx.execute(
-        f"insert into group_facts {_derived('group_facts', 'select unnest($1::bigint[])')}", group_ids
-    )
+    groups = "select unnest($1::bigint[])"
+    operations = f"""
+        select distinct (select operation_digest from comparison_groups where id = asked.id)
+        from ({groups}) as asked (id)
+    """
+    refreshed: dict[FactTable, str] = {
+        "group_facts": groups,
+        "group_orders": groups,
+        "operation_orders": operations,
+    }
+    for table, keys in refreshed.items():
+        await tx.execute(f"delete from {table} where {KEYS[table]} = any(array({keys}))", group_ids)
+        await tx.execute(f"insert into {table} {_derived(table, keys)}", group_ids)
 
 
 async def update_statistics(tx: Transaction) -> None:

@@ -112,12 +112,17 @@ async def add_links(tx: Transaction) -> None:
 async def add_uuids(tx: Transaction) -> int:
     """Gives the number of UUIDs that were left out because they name another run."""
     given = "staged_runs s join runs r using (digest) cross join unnest(s.uuids) as given (uuid)"
-    await tx.execute(
+    all_added = await tx.fetchval(
         f"""
-        insert into run_uuids select given.uuid, r.id from {given} order by s.position
-        on conflict do nothing
+        with added as (
+            insert into run_uuids select given.uuid, r.id from {given} order by s.position
+            on conflict do nothing returning 1
+        )
+        select count(*) = (select sum(cardinality(uuids)) from staged_runs) from added
         """
     )
+    if all_added:
+        return 0
     return int(
         await tx.fetchval(
             f"select count(*) from {given} join run_uuids u using (uuid) where u.run_id <> r.id"
