@@ -39,7 +39,8 @@ async def test_a_fresh_migration_gives_every_role_pg_trgm_and_its_indexes(postgr
 
 async def test_search_works_again_after_the_extension_has_moved(postgres, database_url, start_api):
     admin = postgres.superuser_url(database_url)
-    sql(admin, "insert into projects values ('sha256:' || repeat('0', 64), 'flash', 'FlashAttention', '{}')")
+    project = """'sha256:' || repeat('0', 64), 'flash', 'FlashAttention', '{"spec":{}}'"""
+    sql(admin, f"insert into projects values ({project})")
     sql(admin, f"create schema {SCHEMA}")
     sql(admin, f"grant usage on schema {SCHEMA} to {OWNER}")
     sql(admin, f"alter extension pg_trgm set schema {SCHEMA}")
