@@ -45,4 +45,4 @@ def test_every_fields_arguments():
         values = some_of(field.args, random)
         declared, scalars = field.extensions[DEFINITION].arguments, owner.schema_converter.scalar_registry
         expected = convert_arguments(values, declared, scalars, owner.config)
-        assert internals.python_arguments(SCHEMA, field, values) == expected
+        assert internals.python_arguments(field, values) == expected

@@ -77,7 +77,7 @@ def test_strawberry_object_class_and_enum_class(schema):
 def test_strawberry_python_arguments(schema):
     field = schema.query_type.fields["found"]
     assert internals.python_argument_names(field) == {"onlyIf": "only_if"}
-    converted = internals.python_arguments(schema, field, {"onlyIf": {"minSize": 2}})
+    converted = internals.python_arguments(field, {"onlyIf": {"minSize": 2}})
     assert converted == {"only_if": Filter(min_size=2)}
 
 

@@ -7,7 +7,6 @@ from typing import Any, TypeAlias
 from graphql import (
     FieldNode,
     GraphQLField,
-    GraphQLSchema,
     ListValueNode,
     ObjectValueNode,
     VariableNode,
@@ -26,7 +25,7 @@ ArgumentReader: TypeAlias = Callable[[VariableValues], dict[str, Any]]
 _NO_VARIABLES = VariableValues({}, {})
 
 
-def argument_reader(schema: GraphQLSchema, definition: GraphQLField, node: FieldNode) -> ArgumentReader:
+def argument_reader(definition: GraphQLField, node: FieldNode) -> ArgumentReader:
     """Most arguments are left out, literals, or plain variables, which need no work for each request."""
     python_names = internals.python_argument_names(definition)
     objects = {name for name, each in definition.args.items() if not is_leaf_type(get_named_type(each.type))}
@@ -35,7 +34,7 @@ def argument_reader(schema: GraphQLSchema, definition: GraphQLField, node: Field
         values = get_argument_values(of, node, variables)
         if all(values.get(name) is None for name in objects):
             return {python_names[name]: value for name, value in values.items()}
-        return internals.python_arguments(schema, definition, values)
+        return internals.python_arguments(definition, values)
 
     given = {each.name.value: each.value for each in node.arguments or ()}
     if any(isinstance(value, ListValueNode | ObjectValueNode) for value in given.values()):

@@ -113,7 +113,7 @@ def compile_plan(
     root_type = schema.get_root_type(operation.operation)
     assert root_type is not None
     fields = compiler.collector.root_fields(root_type)
-    mutate = _mutation_caller(schema, root_type, fields) if root_type is schema.mutation_type else None
+    mutate = _mutation_caller(root_type, fields) if root_type is schema.mutation_type else None
     root = compiler.selection(root_type, fields)
     exec("\n".join(compiler.functions), compiler.namespace)
     return Plan(compiler.namespace[root], compiler.arguments, mutate)
@@ -130,7 +130,7 @@ def subscription_arguments(
     assert root_type is not None
     [group] = FieldCollector(schema, document, operation, variables).root_fields(root_type).values()
     node = internals.first_node(group)
-    return argument_reader(schema, root_type.fields[node.name.value], node)(variables)
+    return argument_reader(root_type.fields[node.name.value], node)(variables)
 
 
 class _Wanted(NamedTuple):
@@ -308,7 +308,7 @@ class _Compiler:
             parameters.append(f"{resolver.info_parameter}={info}")
         if definition.args:
             parameters.append(f"**run.arguments[{len(self.arguments)}]")
-            self.arguments.append(argument_reader(self.schema, definition, node))
+            self.arguments.append(argument_reader(definition, node))
         return f"{self.constant(resolver.function)}({', '.join(parameters)})"
 
     def value(
@@ -364,11 +364,11 @@ class _Compiler:
         return self.selection(kind, self.collector.subfields(kind, details), wanted)
 
 
-def _mutation_caller(schema: GraphQLSchema, root: GraphQLObjectType, fields: dict[str, FieldGroup]) -> Mutate:
+def _mutation_caller(root: GraphQLObjectType, fields: dict[str, FieldGroup]) -> Mutate:
     nodes = [internals.first_node(group) for group in fields.values()]
     if len(nodes) != 1 or (definition := root.fields.get(nodes[0].name.value)) is None:
         raise NotCompilable
     resolve = internals.resolver_of(definition).function
     assert resolve is not None
-    arguments = argument_reader(schema, definition, nodes[0])
+    arguments = argument_reader(definition, nodes[0])
     return lambda context, variables: resolve(info=SimpleNamespace(context=context), **arguments(variables))

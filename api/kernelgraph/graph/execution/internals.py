@@ -89,9 +89,7 @@ def python_argument_names(definition: GraphQLField) -> dict[str, str]:
     return {name: each.extensions[_DEFINITION].python_name for name, each in definition.args.items()}
 
 
-def python_arguments(
-    schema: GraphQLSchema, definition: GraphQLField, values: dict[str, Any]
-) -> dict[str, Any]:
+def python_arguments(definition: GraphQLField, values: dict[str, Any]) -> dict[str, Any]:
     """A resolver's keyword arguments, with input objects as instances of their classes.
 
     Strawberry's own conversion looks each type up again for each value, which costs more than a write does.
