@@ -25,6 +25,8 @@ WRITES = 16
 ONE_RUN = """query ($id: ID!) { run(id: $id) {
   title maintainers { login } statements { totalCount } attestationSummary { reproduced medianRatio }
   attestations { totalCount nodes { body byMaintainer author { login } replies { nodes { body } } } } } }"""
+# All that this reads of the community comes through a statement that requests share.
+POOLED = "query ($id: ID!) { run(id: $id) { attestations { nodes { id } } } }"
 CATALOG = "{ runs { nodes { title standing { rank } } } }"
 ALL_RUNS = "{ runs { nodes { attestationSummary { reproduced } attestations { totalCount nodes { id } } } } }"
 BY_AUTHOR = "query ($id: ID!) { node(id: $id) { ... on User { attestations { totalCount } } } }"
@@ -117,7 +119,7 @@ async def test_cached_answers_follow_random_writes(workers, runs, hits):
     await world.reply()
     ids = [*runs, await world.owner(), *(global_id("Attestation", number) for number in (1, 2, 3))]
     pools = {"id": ids, "runs": [runs], "first": [2, 20], "ID": ids, "Boolean": [True, False]}
-    queries = [(ONE_RUN, {"id": run}) for run in runs]
+    queries = [(query, {"id": run}) for query in (ONE_RUN, POOLED) for run in runs]
     queries += [(CATALOG, {}), (ALL_RUNS, {}), (BY_AUTHOR, {"id": ids[3]}), (NODE, {"id": ids[-1]})]
     wanted = len(queries) + RANDOM_QUERIES
     while len(queries) < wanted:
