@@ -191,15 +191,21 @@ PRIVATE_FIELDS = {
 }
 
 # Webhooks change in the background, so an act on one shows by its audit event.
-TABLES = "select tablename from pg_tables where schemaname = 'public' and tablename not like 'webhook%'"
+TABLES = """
+    select table_name, bool_or(column_name = 'manifest' or table_name = 'audit_events') as long
+    from information_schema.columns join pg_tables on (schemaname, tablename) = (table_schema, table_name)
+    where table_schema = 'public' and table_name not like 'webhook%' group by table_name
+"""
 
 
 async def fingerprinter(superuser):
     """A statement that gives one value for the whole database and the length of the audit log."""
-    tables = [row["tablename"] for row in await superuser.fetch(TABLES)]
+    # A long row goes by its version, which any write changes and which is far cheaper to hash.
+    rows = {name: "xmin" if long else "t" for name, long in await superuser.fetch(TABLES)}
     # Any request may change the last use of a token.
-    rows = {"api_tokens": "to_jsonb(t) - 'last_used_at'"}
-    hashes = (f"select hashtextextended(({rows.get(name, 't')})::text, 0) from {name} t" for name in tables)
+    rows["api_tokens"] = "to_jsonb(t) - 'last_used_at'"
+    hashes = (f"select hashtextextended(({row})::text, 0) from {name} t" for name, row in rows.items())
+    await superuser.execute("set jit = off; set max_parallel_workers_per_gather = 0")
     return await superuser.prepare(
         f"""
         select sum(hash), (select position from audit_head) as audited
@@ -235,6 +241,7 @@ def test_every_way_to_something_private_has_a_row():
 
 
 async def test_every_mutation_as_every_caller(world, superuser):
+    world.runs_at_once = 20
     surprises, fingerprint = [], await fingerprinter(superuser)
     for name, (expected, template) in MUTATIONS.items():
         fields = None

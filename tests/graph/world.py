@@ -36,6 +36,9 @@ class World:
         self.headers = {"anonymous": {}, "bad token": bearer("kg_unknown")}
         self.numbers = itertools.count(1)
         self.caller = self.runner_key = None
+        # An import costs about the same for many runs as for one. With more than one at once, a
+        # fresh run is no longer the newest.
+        self.runs_at_once, self.unused_runs = 1, []
 
     async def populate(self):
         for login in ("owner", "stranger"):
@@ -102,9 +105,12 @@ class World:
         return json.dumps(builders.run_document(name=await self.name()))
 
     async def run(self):
-        document = builders.run_document(name=await self.name())
-        await self.publish(document)
-        return builders.digest(document["run"])
+        if not self.unused_runs:
+            self.unused_runs = [
+                builders.run_document(name=await self.name()) for _ in range(self.runs_at_once)
+            ]
+            await self.publish(*self.unused_runs)
+        return builders.digest(self.unused_runs.pop()["run"])
 
     async def attestation(self):
         run = builders.digest(builders.ranked_bundle(1000)["runs"][0]["run"])
