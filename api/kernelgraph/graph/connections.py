@@ -118,8 +118,7 @@ def connection(
 ) -> Connection[T]:
     """A page of a listing. Connections that differ only in `parent` load in one statement."""
     context = info.context
-    types = [key.type for key in listing.order]
-    window = cursors.window(context.settings, listing.name, types, first, after, last, before)
+    window = window_in(context, listing, first, after, last, before)
     return Connection(
         name=listing.name,
         window=window,
@@ -128,6 +127,18 @@ def connection(
         position=listing.position,
         make_node=make_node,
     )
+
+
+def window_in(
+    context: Context,
+    listing: Listing[Any],
+    first: int | None,
+    after: str | None,
+    last: int | None,
+    before: str | None,
+) -> Window:
+    types = () if after is None and before is None else [key.type for key in listing.order]
+    return cursors.window(context.settings, listing.name, types, first, after, last, before)
 
 
 def load_page(

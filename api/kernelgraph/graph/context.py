@@ -18,6 +18,7 @@ V = TypeVar("V")
 
 # Above this, a statement's own cost hardly counts, and other requests should not wait for its rows.
 _POOLED_ROWS = 100
+_UNLOADED: Any = object()
 
 
 class Loader(Generic[K, V]):
@@ -135,15 +136,13 @@ class Context:
             self._shared.keep(self._publication, (loader, key), value, loader.weigh(value))
 
     async def load(self, loader: Loader[K, V], key: K) -> V | None:
-        slot = (loader, key)
-        shared: V | None = self._shared_values.get(slot)
-        if shared is not None:
-            return shared
-        values: Mapping[Any, V | None] = self._values
-        if slot not in values:
+        slot, values = (loader, key), self._values
+        value: V | None = self._shared_values.get(slot) if loader.weigh else None
+        if value is None and (value := values.get(slot, _UNLOADED)) is _UNLOADED:
             batch = self._request(loader, key)
             await (asyncio.shield(batch) if self.shield_batches else batch)
-        return values[slot]
+            value = values[slot]
+        return value
 
     async def load_existing(self, loader: Loader[K, V], key: K) -> V:
         """Load a value that must exist, such as the target of a foreign key."""
@@ -169,10 +168,13 @@ class Context:
         """Run a keyed query. For few rows, it shares its statement with other requests that are in flight."""
         if len(keys) > 1 and len(keys) * rows_per_key > _POOLED_ROWS:
             return await query(self.db, *arguments, keys)
+        if not keys:
+            return {}
         self.meter.start_statement()
         batch = await self._lookups.ask_many(self._session, query, arguments, keys)
         found = {key: batch[key] for key in keys if key in batch}
-        self.meter.loaded(_rows_among(found.values()))
+        if rows := _rows_among(found.values()):
+            self.meter.loaded(rows)
         return found
 
     def _request(self, loader: Loader[K, V], key: K) -> asyncio.Task[None]:
@@ -188,6 +190,9 @@ class Context:
     async def _load_batch(self, loader: Loader[K, V]) -> None:
         keys = list(self._open_batches.pop(loader)[0])
         found = await loader.fetch(self, keys)
+        if loader.weigh is None:
+            self._values.update({(loader, key): found.get(key) for key in keys})
+            return
         for key in keys:
             self.prime(loader, key, found.get(key))
 

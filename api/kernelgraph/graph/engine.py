@@ -11,7 +11,15 @@ from typing import Any, NamedTuple
 
 import orjson
 from cachetools import LRUCache
-from graphql import GraphQLError, OperationDefinitionNode, OperationType, execute, get_operation_ast
+from graphql import (
+    GraphQLError,
+    NonNullTypeNode,
+    OperationDefinitionNode,
+    OperationType,
+    VariableDefinitionNode,
+    execute,
+    get_operation_ast,
+)
 from graphql.execution import VariableValues, get_variable_values
 
 from kernelgraph.domain.limits import MIB
@@ -32,6 +40,7 @@ from kernelgraph.graph.execution.metering import (
 )
 from kernelgraph.graph.execution.plans import PlanRun
 from kernelgraph.graph.execution.replay import Replay
+from kernelgraph.graph.execution.weights import SEARCH_WEIGHT
 from kernelgraph.graph.mutations import unstorable_text
 from kernelgraph.graph.pooling import LookupPool, sharing_statements
 from kernelgraph.graph.schema import build_schema
@@ -99,6 +108,7 @@ class Engine:
         self._shared = SharedValues(_SHARED_VALUE_BYTES)
         self._lookups = LookupPool(self._limits.request_timeout_seconds)
         self._lanes = Lanes(services.settings.database_pool_size)
+        self._weighted_lookups = LookupPool(self._limits.request_timeout_seconds, self._lanes.weighted)
 
     @cached_property
     def _subscribers_reader(self) -> Session:
@@ -146,16 +156,17 @@ class Engine:
         if node is None:
             cause = "No operation has this name." if operation_name else "Name the operation to run."
             raise RequestRefused("OPERATION_RESOLUTION_FAILURE", GraphQLError(cause))
-        variables = get_variable_values(self.schema, node.variable_definitions or (), inputs, max_errors=20)
+        variables = get_variable_values(self.schema, _variables_in_play(node, inputs), inputs, max_errors=20)
         if isinstance(variables, list):
             raise RequestRefused(BadInput.code, *variables)
         if document.unstorable_literal:
             raise BadInput(f"A text in the query {document.unstorable_literal}.")
-        for fault in unstorable_text([*map(variables.coerced.get, document.argument_variables)]):
+        given = map(inputs.get, document.argument_variables)
+        for fault in unstorable_text([each for each in given if each and each.__class__ is not int]):
             raise BadInput(fault.message)
         # In another operation of the document, one of these names may stand for something else.
         shape = map(variables.coerced.get, document.shaping_variables)
-        key = (document, operation_name, *(each if isinstance(each, int) else None for each in shape))
+        key = (document, operation_name, *[each if isinstance(each, int) else None for each in shape])
         variant = self._variants.get(key)
         if variant is None:
             if cached_only:
@@ -223,7 +234,10 @@ class Engine:
         session = db.reader if actor or operation.is_mutation else db.anonymous_reader
         if operation.is_subscription:
             session = self._subscribers_reader
-        context = Context(self.services, actor, session, self._shared, self._lookups, meter, event)
+        lookups = (
+            self._weighted_lookups if 0 < operation.variant.cost.weight < SEARCH_WEIGHT else self._lookups
+        )
+        context = Context(self.services, actor, session, self._shared, lookups, meter, event)
         try:
             data, errors = await self._run(operation, context)
         finally:
@@ -306,3 +320,12 @@ class Engine:
             if isinstance(error.original_error, ResponseTooLarge):
                 raise error.original_error
         return result.data, [entry for error in result.errors or () for entry in describe(error)]
+
+
+def _variables_in_play(node: OperationDefinitionNode, inputs: dict[str, Any]) -> list[VariableDefinitionNode]:
+    """Leaves out the optional ones that have no value, as most of a page's paging variables are."""
+    return [
+        each
+        for each in node.variable_definitions or ()
+        if each.variable.name.value in inputs or each.default_value or isinstance(each.type, NonNullTypeNode)
+    ]

@@ -26,10 +26,12 @@ class LookupPool:
     """Collects the lookups of one turn of the event loop, since a statement costs more than a row.
 
     A batch starts after all its lookups were made, so none reads older data than it would alone.
+    With `turns`, it first waits for one of those, and goes on collecting meanwhile.
     """
 
-    def __init__(self, timeout_seconds: float) -> None:
+    def __init__(self, timeout_seconds: float, turns: asyncio.Semaphore | None = None) -> None:
         self._timeout = timeout_seconds
+        self._turns = turns
         self._open: dict[object, list[_Waiter]] = {}
         self._running: set[asyncio.Task[None]] = set()
 
@@ -49,16 +51,23 @@ class LookupPool:
         loop, waiters = asyncio.get_running_loop(), self._open.get(batch)
         if waiters is None:
             waiters = self._open[batch] = []
-            task = loop.create_task(self._run(batch))
+            task = loop.create_task(self._run(batch) if self._turns is None else self._run_in_turn(batch))
             self._running.add(task)
             task.add_done_callback(self._running.discard)
         answer = loop.create_future()
         waiters.append(_Waiter(answer, keys, single, change_tags.collected()))
         return answer
 
+    async def _run_in_turn(self, batch: _Batch) -> None:
+        assert self._turns is not None
+        async with self._turns:
+            await self._run(batch)
+
     async def _run(self, batch: _Batch) -> None:
         waiters, (session, query, arguments) = self._open.pop(batch), batch
-        keys = list({key: None for waiter in waiters for key in waiter.keys})
+        keys = list({key: None for each in waiters if not each.answer.done() for key in each.keys})
+        if not keys:
+            return
         failure = None
         with change_tags.collecting() as tags:
             try:

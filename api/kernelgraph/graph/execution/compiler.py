@@ -9,6 +9,7 @@ comes from the client, response keys included, reaches it as a value in its name
 """
 
 from collections.abc import Awaitable, Callable
+from itertools import repeat
 from textwrap import indent
 from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeAlias
@@ -36,6 +37,7 @@ from kernelgraph.graph.execution.arguments import ArgumentReader, argument_reade
 from kernelgraph.graph.execution.internals import FieldCollector, FieldGroup, Resolver
 from kernelgraph.graph.execution.metering import object_cost
 from kernelgraph.graph.execution.projections import (
+    Converted,
     Part,
     ProjectedInfo,
     Projection,
@@ -242,21 +244,19 @@ class _Compiler:
             wanted.columns.add(name)
             return f"row[{name!r}]"
 
-        if isinstance(stored, Part):
-            kind: Any = get_named_type(definition.type)
-            whole = (
-                f"{self.selection(kind, self.collector.subfields(kind, details), wanted, stored)}(row, run)"
-            )
-            return (
-                f"(None if {column(stored.unless_null)} is None else {whole})"
-                if stored.unless_null
-                else whole
-            )
-        if isinstance(stored, str):
-            value = column(stored)
-        else:
-            value = f"{self.constant(stored.function)}({', '.join(map(column, stored.columns))})"
-        return self.value(definition.type, details, value, counted=counted)
+        def call(conversion: Converted) -> str:
+            return f"{self.constant(conversion.function)}({', '.join(map(column, conversion.columns))})"
+
+        if not isinstance(stored, Part):
+            value = column(stored) if isinstance(stored, str) else call(stored)
+            return self.value(definition.type, details, value, counted=counted)
+        kind: Any = get_named_type(definition.type)
+        select = self.selection(kind, self.collector.subfields(kind, details), wanted, stored)
+        if stored.rows:
+            return f"list(map({select}, {call(stored.rows)}, {self.constant(repeat)}(run)))"
+        if stored.unless_null:
+            return f"(None if {column(stored.unless_null)} is None else {select}(row, run))"
+        return f"{select}(row, run)"
 
     def resolved(
         self,

@@ -110,7 +110,9 @@ def _python_value(kind: Any, value: Any) -> Any:
     for name, definition in kind.fields.items():
         field: StrawberryField = definition.extensions[_DEFINITION]
         if name in value:
-            fields[field.python_name] = _python_value(definition.type, value[name])
+            # A filter has many fields, nearly all at their default of None.
+            if (given := value[name]) is not None or field.default_value is not None:
+                fields[field.python_name] = _python_value(definition.type, given)
         elif field.default_value is MISSING:
             fields[field.python_name] = None
     return kind.extensions[_DEFINITION].origin(**fields)

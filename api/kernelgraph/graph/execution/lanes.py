@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 
 from kernelgraph.graph.execution.cost import Cost
+from kernelgraph.graph.execution.weights import SEARCH_WEIGHT
 
 Lane = AbstractAsyncContextManager[object]
 
@@ -44,7 +45,7 @@ class Lanes:
     def __init__(self, pool_size: int) -> None:
         self._texts, self._long_texts = _Throttle(), _Throttle()
         # Together they take half of the reading connections.
-        self._weighted = asyncio.Semaphore(max(1, pool_size // 2 - 1))
+        self.weighted = asyncio.Semaphore(max(1, pool_size // 2 - 1))
         self._heavy = asyncio.Lock()
         self._possibly_large = asyncio.Semaphore(2)
         self._large_query = asyncio.Lock()
@@ -58,9 +59,10 @@ class Lanes:
         return (self._long_texts if len(query) > _LONG_TEXT else self._texts).turn()
 
     def by_weight(self, cost: Cost) -> Lane:
-        if not cost.weight:
+        """A request that weighs less than a search takes a turn for each of its lookups instead."""
+        if cost.weight < SEARCH_WEIGHT:
             return _NO_LANE
-        return self._heavy if cost.weight > _HEAVY_WEIGHT else self._weighted
+        return self._heavy if cost.weight > _HEAVY_WEIGHT else self.weighted
 
     def first_try(self, cost: Cost) -> Lane:
         """For a query on a small allowance, whose last statement may still load many rows."""

@@ -21,10 +21,14 @@ class Converted(NamedTuple):
 
 
 class Part(NamedTuple):
-    """An object whose fields are in its parent's row. It is null where the column `unless_null` is."""
+    """An object whose fields are in its parent's row. It is null where the column `unless_null` is.
+
+    With `rows` it is a list of objects instead, one for each row that this gives.
+    """
 
     fields: Mapping[str, "Stored"]
     unless_null: str | None = None
+    rows: Converted | None = None
 
 
 # A text is the name of the column that holds the field's value.

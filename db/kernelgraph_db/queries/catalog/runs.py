@@ -154,19 +154,23 @@ def _statement(names: frozenset[str], more_columns: str, named: str) -> str:
     """
 
 
-def with_columns(listing: Listing[Any], names: frozenset[str]) -> Listing[ProjectedRunRow]:
-    """A listing of runs, whose last key is the run's id, with other columns."""
-    columns, joins = select(names, listing.order[-1].expression.partition(".")[0])
-    return listing._replace(columns=f"{columns}, {browsing.LATEST}", joins=joins, row=ProjectedRunRow)
+def with_columns(listing: Listing[Any], names: frozenset[str]) -> Listing[RunRow]:
+    """A listing of runs, whose last key is the run's id, with only these of its rows' columns."""
+    columns, joins = _with_latest(names, listing.order[-1].expression)
+    return listing._replace(columns=columns, joins=joins, row=cast(Any, ProjectedRunRow))
+
+
+@lru_cache(maxsize=1024)
+def _with_latest(names: frozenset[str], run_id: str) -> tuple[str, str]:
+    columns, joins = select(names, run_id.partition(".")[0])
+    return f"{columns}, {browsing.LATEST}", joins
 
 
 def _whole_runs(source: str, alias: str, run_id: str) -> Listing[RunRow]:
     """Newest observation first."""
-    columns, joins = select(WHOLE_RUN, alias)
     order = (Key(f"{alias}.observed_at", "timestamptz"), Key(f"{alias}.{run_id}", "bigint"))
-    return Listing(
-        "runs", f"{columns}, {browsing.LATEST}", source, order, descending=True, joins=joins, row=RunRow
-    )
+    columns, joins = _with_latest(WHOLE_RUN, order[-1].expression)
+    return Listing("runs", columns, source, order, descending=True, joins=joins, row=RunRow)
 
 
 _ITS_PUBLICATION = "(select publication from runs where id = f.run_id)"

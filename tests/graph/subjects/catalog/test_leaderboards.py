@@ -34,7 +34,7 @@ async def test_a_dispute_is_that_of_the_instant(anyone, admin, runs):
 async def test_as_of_holds_when_a_publication_lands_during_the_request(
     anyone, curator, runs, monkeypatch, retracted
 ):
-    instant, load_page = await now(anyone), rankings.load_page
+    instant, load_page = await now(anyone), rankings.load_catalog_page
 
     def late(context, *arguments):
         async def retract_then_load():
@@ -44,7 +44,7 @@ async def test_as_of_holds_when_a_publication_lands_during_the_request(
 
         return context._spawn(retract_then_load())
 
-    monkeypatch.setattr(rankings, "load_page", late)
+    monkeypatch.setattr(rankings, "load_catalog_page", late)
     [group] = await groups(anyone, f'ranking(asOf: "{instant}") {{ nodes {{ rank }} }}')
     assert [row["rank"] for row in group["ranking"]["nodes"]] == [1, 2, 2, 3]
     assert (await anyone.run(runs[0], "standing { rank }"))["standing"]["rank"] is None

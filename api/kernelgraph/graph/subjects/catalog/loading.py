@@ -1,13 +1,14 @@
 """Loading what only a publication can change, so that requests share it until the next one."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any, TypeVar
 
-from kernelgraph.graph.connections import Connection, connection, load_counts, load_page
+from kernelgraph.graph.connections import Connection, load_counts, load_page, window_in
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.pooling import KeyedQuery
 from kernelgraph.workflows.errors import BadInput
-from kernelgraph_db.paging import Listing
+from kernelgraph_db.paging import Listing, Window
 from kernelgraph_db.queries.catalog import browsing
 
 T = TypeVar("T")
@@ -69,23 +70,31 @@ def catalog_connection(
     """A connection whose rows carry `latest`. Unless `total` is known, it is counted once a publication."""
     context = info.context
     # A search's arguments hold a pattern, which is longer than what was typed.
-    check_filter_length(*(listing.args if search is None else (search.strip(),)))
+    if listing.args:
+        check_filter_length(*(listing.args if search is None else (search.strip(),)))
+    window = window_in(context, listing, first, after, last, before)
+    return Connection(
+        name=listing.name,
+        window=window,
+        fetch=partial(load_catalog_page, context, listing, window, parent),
+        count=partial(_count, context, listing, parent, total),
+        position=listing.position,
+        make_node=make_node,
+    )
 
-    async def count() -> int:
-        if total is not None:
-            return total
-        await latest_publication(context)
-        return await context.load_existing(_counts, (listing, parent))
 
-    async def fetch() -> Sequence[R]:
-        rows = await load_page(context, listing, page.window, parent)
-        if rows:
-            context.saw_publication(rows[0]["latest"])
-        return rows
+async def load_catalog_page(context: Context, listing: Listing[R], window: Window, parent: object) -> list[R]:
+    rows = await load_page(context, listing, window, parent)
+    if rows:
+        context.saw_publication(rows[0]["latest"])
+    return rows
 
-    page = connection(info, listing, make_node, first, after, last, before, parent=parent)
-    page.fetch, page.count = fetch, count
-    return page
+
+async def _count(context: Context, listing: Listing[Any], parent: object, known: int | None) -> int:
+    if known is not None:
+        return known
+    await latest_publication(context)
+    return await context.load_existing(_counts, (listing, parent))
 
 
 async def _load_latest(context: Context, _: list[None]) -> dict[None, int]:

@@ -1,26 +1,30 @@
 """The ranking of a comparison group, now or at an earlier instant."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any, NamedTuple, TypeAlias, cast
+from collections.abc import Awaitable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import strawberry
 
 from kernelgraph.domain.evidence import EvidenceLevel
 from kernelgraph.domain.ranking import Place, View, ratio_to_leader
 from kernelgraph.graph import cursors
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, load_page, window_of
-from kernelgraph.graph.context import Info
+from kernelgraph.graph.connections import After, Before, Connection, First, Last, window_of
+from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.execution.projections import projected, reads
 from kernelgraph.graph.subjects.catalog.groups import ComparisonGroup
+from kernelgraph.graph.subjects.catalog.loading import load_catalog_page
 from kernelgraph.graph.subjects.catalog.past_rankings import past_ranking, publication_at, was_disputed
 from kernelgraph.graph.subjects.catalog.run_columns import RUN
 from kernelgraph.graph.subjects.catalog.runs import Run, load_optional_run, load_runs
 from kernelgraph.graph.subjects.catalog.standings import AsOf
 from kernelgraph_db.paging import Listing, Window
 from kernelgraph_db.queries.catalog import runs
-from kernelgraph_db.queries.catalog.runs import RunRow
+from kernelgraph_db.queries.catalog.runs import RankingRow, RunRow
 
+_ANY_VIEW = runs.ranking(0, None)
 _CURSOR_TYPES = [key.type for key in runs.RANKING_ORDER]
 
 
@@ -70,6 +74,72 @@ class RankedRun:
         return await was_disputed(info.context, self.run.row_id, self.past_publication)
 
 
+@dataclass(slots=True)
+class _Page:
+    """A window on one view of a group's ranking."""
+
+    context: Context
+    group: ComparisonGroup
+    view: View
+    window: Window
+    columns: frozenset[str]
+    total: int
+    publication: int = 0
+
+    async def count(self) -> int:
+        return self.total
+
+    def stored(self) -> Awaitable[Sequence[RunRow]]:
+        size, after, before, from_end = self.window
+        if after is None and before is None:
+            listing, window = _whole_view(self.view.number, self.columns), self.window
+        else:  # The listing applies the cursors itself.
+            listing = _with_runs(runs.ranking(self.view.number, after, before), self.columns)
+            window = Window(size, from_end=from_end)
+        return load_catalog_page(self.context, listing, window, self.group.row_id)
+
+    async def past(self) -> Sequence[_Row]:
+        group, publication = self.group, self.publication
+        if self.total == 0:
+            return []
+        # A publication can land between reading the group and reading its rows, and even leave none.
+        if (
+            group.holds_in(publication)
+            and (rows := await self.stored())
+            and group.holds_in(rows[0]["latest"])
+        ):
+            return rows
+        past = await past_ranking(self.context, group, publication)
+        places = window_of(past.view(self.view), _position, self.window)
+        found = await load_runs(self.context, [place.run.id for place in places], self.columns)
+        return [
+            _PastRow(place, publication, past.places[0].run.value, run)
+            for place, run in zip(places, found, strict=True)
+        ]
+
+    def ranked(self, row: Any) -> RankedRun:
+        if not isinstance(row, _PastRow):
+            leader_value = self.group.leader_value
+            return RankedRun(leader_value=leader_value, rank=row["rank"], tied=row["tied"], run=Run(row=row))
+        return RankedRun(
+            leader_value=row.leader_value,
+            past_publication=row.publication,
+            past_level=row.place.run.level,
+            rank=row.place.rank,
+            tied=row.place.tied,
+            run=row.run,
+        )
+
+
+def _with_runs(places: Listing[RankingRow], columns: frozenset[str]) -> Listing[RunRow]:
+    return runs.with_columns(places, columns | {"rank", "tied"})
+
+
+@lru_cache(maxsize=256)
+def _whole_view(view: int, columns: frozenset[str]) -> Listing[RunRow]:
+    return _with_runs(runs.ranking(view, None), columns)
+
+
 @field_of(ComparisonGroup)
 @projected(RUN)
 async def ranking(
@@ -88,59 +158,18 @@ async def ranking(
     """Its eligible runs, best first. A filter hides rows, and the rest keep their ranks."""
     context, view = info.context, View(min_evidence or EvidenceLevel.REPORTED, best_per_project)
     window = cursors.window(context.settings, "ranking", _CURSOR_TYPES, first, after, last, before)
-    publication = None if as_of is None else await publication_at(context, as_of)
-    size = root.view_sizes[view.number]
-    if publication is not None and not root.holds_in(publication):
-        size = len((await past_ranking(context, root, publication)).view(view))
-
-    columns = RUN.columns(info)
-    places_alone = runs.ranking(view.number, window.after, window.before)
-    listing = cast(Listing[RunRow], runs.with_columns(places_alone, columns | {"rank", "tied"}))
-
-    async def stored_page() -> list[RunRow]:
-        # The listing applies the cursors itself.
-        rows = await load_page(context, listing, Window(window.size, from_end=window.from_end), root.row_id)
-        if rows:
-            context.saw_publication(rows[0]["latest"])
-        return rows
-
-    async def fetch() -> Sequence[_Row]:
-        if publication is None:
-            return await stored_page()
-        if size == 0:
-            return []
-        # A publication can land between reading the group and reading its rows, and even leave none.
-        if root.holds_in(publication) and (page := await stored_page()) and root.holds_in(page[0]["latest"]):
-            return page
-        past = await past_ranking(context, root, publication)
-        places = window_of(past.view(view), _position, window)
-        found = await load_runs(context, [place.run.id for place in places], columns)
-        return [
-            _PastRow(place, publication, past.places[0].run.value, run)
-            for place, run in zip(places, found, strict=True)
-        ]
-
-    def ranked(row: _Row) -> RankedRun:
-        if not isinstance(row, _PastRow):
-            rank = cast(int, row["rank"])
-            return RankedRun(leader_value=root.leader_value, rank=rank, tied=row["tied"], run=Run(row=row))
-        return RankedRun(
-            leader_value=row.leader_value,
-            past_publication=row.publication,
-            past_level=row.place.run.level,
-            rank=row.place.rank,
-            tied=row.place.tied,
-            run=row.run,
-        )
-
-    def position(row: _Row) -> tuple[Any, ...]:
-        return _position(row.place) if isinstance(row, _PastRow) else listing.position(row)
-
-    async def count() -> int:
-        return size
-
+    page = _Page(context, root, view, window, RUN.columns(info), root.view_sizes[view.number])
+    if as_of is not None:
+        page.publication = await publication_at(context, as_of)
+        if not root.holds_in(page.publication):
+            page.total = len((await past_ranking(context, root, page.publication)).view(view))
     return Connection(
-        name="ranking", window=window, fetch=fetch, count=count, position=position, make_node=ranked
+        name="ranking",
+        window=window,
+        fetch=page.stored if as_of is None else page.past,
+        count=page.count,
+        position=_position_of_row,
+        make_node=page.ranked,
     )
 
 
@@ -153,3 +182,7 @@ async def leader(root: ComparisonGroup, info: Info) -> Run | None:
 
 def _position(place: Place) -> tuple[Any, ...]:
     return place.rank_value, place.tie_order, place.run.id
+
+
+def _position_of_row(row: _Row) -> tuple[Any, ...]:
+    return _position(row.place) if isinstance(row, _PastRow) else _ANY_VIEW.position(row)

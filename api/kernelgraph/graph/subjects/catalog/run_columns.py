@@ -1,6 +1,7 @@
 """The fields of a run, and of what it refers to, that a plan can take straight from one row."""
 
 from functools import partial
+from typing import Any
 
 import orjson
 from strawberry.utils.str_converters import to_camel_case
@@ -15,6 +16,7 @@ from kernelgraph_db.queries.catalog.runs import WHOLE_RUN
 
 STATUSES = {status.value: status for status in RunStatus}
 LEVELS = dict(EvidenceLevel.__members__)
+MEASUREMENT = ("metric", "statistic", "unit", "sample_count", "display", "value")
 
 
 def passed_check(checked: bool, status: str) -> bool:
@@ -23,6 +25,14 @@ def passed_check(checked: bool, status: str) -> bool:
 
 def json_object(text: str | None) -> object:
     return orjson.loads(text) if text else {}
+
+
+def measurement_rows(*columns: Any) -> list[dict[str, Any]]:
+    """From the MEASUREMENT columns and `other_measurements`: those of each, the primary one's first."""
+    *primary, others = columns
+    if primary[0] is None:
+        return []
+    return [dict(zip(MEASUREMENT, each, strict=True)) for each in (primary, *orjson.loads(others or "[]"))]
 
 
 def profile_of(source_native: bool) -> ComparisonProfile:
@@ -105,17 +115,7 @@ _STANDING = Part(
         "group": _GROUP,
     }
 )
-_PRIMARY = Part(
-    {
-        "metric": "metric",
-        "statistic": "statistic",
-        "unit": "unit",
-        "value": "value",
-        "display": "display",
-        "sampleCount": "sample_count",
-    },
-    unless_null="unit",
-)
+_MEASUREMENT = {to_camel_case(column): column for column in MEASUREMENT}
 _CORRECTNESS = Part(
     {
         "passed": converted(passed_check, "checked", "status"),
@@ -145,7 +145,10 @@ RUN = Projection(
         "disputed": "disputed",
         "workloadDigest": "workload_digest",
         "implementationDigest": "implementation_digest",
-        "primary": _PRIMARY,
+        "primary": Part(_MEASUREMENT, unless_null="unit"),
+        "measurements": Part(
+            _MEASUREMENT, rows=converted(measurement_rows, *MEASUREMENT, "other_measurements")
+        ),
         "correctness": _CORRECTNESS,
         "standing": _STANDING,
         "implementation": _IMPLEMENTATION,

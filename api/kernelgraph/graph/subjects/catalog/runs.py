@@ -1,6 +1,6 @@
 """A benchmark run, and finding one by any of its names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from functools import lru_cache
 from typing import Annotated, Any, cast
@@ -25,7 +25,15 @@ from kernelgraph.graph.subjects.catalog.loading import catalog_connection, catal
 from kernelgraph.graph.subjects.catalog.measurements import Measurement
 from kernelgraph.graph.subjects.catalog.operations import OPERATIONS, Operation, load_operation
 from kernelgraph.graph.subjects.catalog.protocols import PROTOCOLS, Protocol
-from kernelgraph.graph.subjects.catalog.run_columns import LEVELS, RUN, STATUSES, json_object, passed_check
+from kernelgraph.graph.subjects.catalog.run_columns import (
+    LEVELS,
+    MEASUREMENT,
+    RUN,
+    STATUSES,
+    json_object,
+    measurement_rows,
+    passed_check,
+)
 from kernelgraph.graph.subjects.catalog.sources import SOURCES, Source
 from kernelgraph.graph.subjects.catalog.workloads import WORKLOADS, Workload
 from kernelgraph.workflows.catalog.run_references import parse_reference
@@ -59,7 +67,6 @@ enum_type(
     VERIFIED="A signed, controlled rerun confirms it, and it is not disputed.",
     REPLICATED="Runners of two different operators confirm it, and it is not disputed.",
 )
-_PRIMARY = ("metric", "statistic", "unit", "sample_count", "display", "value")
 
 
 @object_type
@@ -162,27 +169,20 @@ class Run(Node):
         return self.row["external_id"]
 
     @field
-    @reads(*_PRIMARY)
+    @reads(*MEASUREMENT)
     def primary(self) -> Measurement | None:
         """The measurement that it is ranked by; null if it measured nothing."""
-        row = self.row
-        if self.measured is None and row["unit"] is not None:
-            self.measured = _measurement(
-                row["metric"],
-                row["statistic"],
-                row["unit"],
-                row["sample_count"],
-                row["display"],
-                row["value"],
-            )
+        if self.measured is None and self.row["unit"] is not None:
+            self.measured = _measurement(self.row)
         return self.measured
 
     @field
-    @reads(*_PRIMARY, "other_measurements")
+    @reads(*MEASUREMENT, "other_measurements")
     def measurements(self) -> list[Measurement]:
         """All that it measured, the primary measurement first."""
-        primary, others = self.primary(), self.row["other_measurements"]
-        return [primary, *(_measurement(*each) for each in orjson.loads(others or "[]"))] if primary else []
+        row: Mapping[str, Any] = self.row
+        stored = measurement_rows(*(row[column] for column in MEASUREMENT), row["other_measurements"])
+        return list(map(_measurement, stored))
 
     @field
     def source_metrics(self) -> JSON:
@@ -274,14 +274,13 @@ def run_connection(
     **options: Any,
 ) -> Connection[Run]:
     """For a resolver that is `projected(RUN)`. The options are those of `catalog_connection`."""
-    listing = cast(Listing[RunRow], runs.with_columns(listing, RUN.columns(info)))
+    listing = runs.with_columns(listing, RUN.columns(info))
     return catalog_connection(info, listing, run_of, first, after, last, before, **options)
 
 
-def _measurement(
-    metric: Any, statistic: Any, unit: str, count: int | None, display: Any, value: Any
-) -> Measurement:
-    return Measurement.of(measurements.Measurement(metric, statistic, unit, value, count), display)
+def _measurement(row: Mapping[str, Any]) -> Measurement:
+    figures = row["metric"], row["statistic"], row["unit"], row["value"], row["sample_count"]
+    return Measurement.of(measurements.Measurement(*figures), row["display"])
 
 
 @lru_cache(maxsize=256)
