@@ -3,8 +3,6 @@
 Writers note which runs they changed, and whoever reads the queue first works those runs out again.
 """
 
-import asyncio
-import logging
 from collections.abc import AsyncIterator, Sequence
 from typing import cast
 
@@ -12,8 +10,9 @@ from kernelgraph.domain.agreement import CONFIRMING
 from kernelgraph.domain.evidence import VERIFIED_LEVELS
 from kernelgraph.domain.suspicions import NOTABLE_LEAD, Doubts
 from kernelgraph.workflows.actors import Actor, StaffRole, require
+from kernelgraph.workflows.polling import poll
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import DatabaseUnavailable, Role, Session
+from kernelgraph_db.database import Role, Session
 from kernelgraph_db.paging import Listing
 from kernelgraph_db.queries.catalog.gpus import GpuFilter
 from kernelgraph_db.queries.community import rerun_queue
@@ -21,8 +20,6 @@ from kernelgraph_db.queries.community.rerun_queue import CandidateRow, QueuedRow
 
 _POLL_SECONDS = 10
 _RUNS_CHECKED_AT_ONCE = 10_000
-
-logger = logging.getLogger(__name__)
 
 
 async def current_queue(services: Services, actor: Actor | None, gpu: GpuFilter | None) -> Listing[QueuedRow]:
@@ -46,14 +43,11 @@ async def catch_up(services: Services) -> None:
 
 async def watch(services: Services) -> None:
     """Until cancelled, keep changes from piling up for the next reader."""
-    while True:
-        await asyncio.sleep(_POLL_SECONDS)
-        try:
-            await catch_up(services)
-        except DatabaseUnavailable:
-            continue  # Requests report the outage, and the changes keep until it ends.
-        except Exception:
-            logger.exception("The rerun queue could not be brought up to date")
+    await poll(
+        lambda: catch_up(services),
+        seconds=_POLL_SECONDS,
+        failure="The rerun queue could not be brought up to date",
+    )
 
 
 async def check_queue(session: Session) -> AsyncIterator[str]:

@@ -1,18 +1,13 @@
 """Puts committed events into the one order that all readers share."""
 
-import asyncio
-import logging
-
+from kernelgraph.workflows.polling import poll
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import DatabaseUnavailable, Role
+from kernelgraph_db.database import Role
 from kernelgraph_db.queries.events import sequencing
 
 _BATCH = 500
 # Polling works behind a pooler and across a restart of PostgreSQL, and gathers busy writers into batches.
 _POLL_SECONDS = 0.1
-_PAUSE_AFTER_ERROR_SECONDS = 5
-
-logger = logging.getLogger(__name__)
 
 
 async def catch_up(services: Services) -> int:
@@ -29,15 +24,9 @@ async def catch_up(services: Services) -> int:
 
 async def watch(services: Services) -> None:
     """Until cancelled, place new events and wake whatever waits on `services.events`."""
-    while True:
-        await asyncio.sleep(_POLL_SECONDS)
-        try:
-            await catch_up(services)
-        except DatabaseUnavailable:
-            continue  # Requests report the outage, and the events keep until it ends.
-        except Exception:
-            logger.exception("New events could not be placed in the log")
-            await asyncio.sleep(_PAUSE_AFTER_ERROR_SECONDS)
+    await poll(
+        lambda: catch_up(services), seconds=_POLL_SECONDS, failure="New events could not be placed in the log"
+    )
 
 
 async def _place_batch(services: Services) -> int:

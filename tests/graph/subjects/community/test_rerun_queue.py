@@ -1,9 +1,12 @@
+import asyncio
+
 from kernelgraph.formats.entries import BoundsEntry
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.accounts.tokens import create_operator_token
 from kernelgraph.workflows.actors import StaffRole
 from kernelgraph.workflows.community.rerun_queue import check_queue
 from kernelgraph.workflows.evidence.publications import publication
+from kernelgraph.workflows.evidence.standings import refresh_groups
 from kernelgraph.workflows.ingest import publishing
 from kernelgraph.workflows.services import connect
 from tests.builders import digest, environment, implementation, ranked_bundle, run_document
@@ -196,3 +199,12 @@ async def test_the_stored_queue_follows_every_kind_of_change(
     await superuser.execute("update rerun_queue set priority = 0 where impossible")
     [fault] = [fault async for fault in check_queue(services.db.reader)]
     assert "its row of rerun_queue" in fault
+
+
+async def test_neither_a_doubt_nor_the_queue_waits_for_a_publication(api, curator, member, publish, services):
+    bundle = ranked_bundle(1000, 1100)
+    await publish(bundle)
+    async with publication(services) as p, asyncio.timeout(10):
+        await refresh_groups(p, [await p.tx.fetchval("select id from comparison_groups")])
+        await Caller(api, member.token).attest(digest(bundle["runs"][1]), "COULD_NOT_REPRODUCE")
+        assert await queue(curator) == [("run-1", ["1 person could not reproduce it."])]
