@@ -37,7 +37,8 @@ def main() -> None:
     parser.add_argument("--node", type=node_program, default="node", help="Node.js 22 or newer")
     parser.add_argument("--work", type=Path, help="a folder that keeps the database between runs")
     parser.add_argument("--seconds", type=float, default=3, help="of each load")
-    parser.add_argument("--rounds", type=int, default=3, help="after one that warms up")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--warm-up", type=int, default=5000, help="requests for each server")
     options = parser.parse_args()
 
     with ExitStack() as stack:
@@ -53,12 +54,14 @@ def main() -> None:
         for name, peer in stack.enter_context(peers(options.node, url, work, "peer_inserts")).items():
             theirs = Side(peer, [{"query": INSERT, "variables": run} for run in runs], jwts(PEOPLE), database)
             sides[f"PostGraphile {name}"] = theirs, "peer_inserts.attestations"
+        for side, _ in sides.values():
+            side.warm(options.warm_up, 1, signed_in=True)
         rounds = [
             [measure(side, url, table, options.seconds) for side, table in sides.values()]
-            for _ in range(options.rounds + 1)
+            for _ in range(options.rounds)
         ]
     medians = [
-        Figures(*map(statistics.median, zip(*each, strict=True))) for each in zip(*rounds[1:], strict=True)
+        Figures(*map(statistics.median, zip(*each, strict=True))) for each in zip(*rounds, strict=True)
     ]
     best = max(each.per_second for each in medians[1:])
     print_table(

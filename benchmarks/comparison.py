@@ -13,6 +13,7 @@ from benchmarks.peer.forms import PeerForm
 from benchmarks.queries import Case
 
 _CHECKED_ANSWERS = 12
+_TRIAL_REQUESTS = 100
 # A peer is not measured if its trial is this many times slower than the other's, and has the worse p99.
 _CLEARLY_WORSE = 1.25
 
@@ -49,6 +50,14 @@ class Side:
         time.sleep(result.median_ms / 1000)
         spent = [after - earlier for earlier, after in zip(before, self._cpu_seconds(), strict=True)]
         return Figures(result.per_second, result.p99_ms, *(1000 * each / result.requests for each in spent))
+
+    def warm(self, requests: float, seconds: float, signed_in: bool) -> Figures:
+        """Repeat a load until so many are answered: V8 compiles by count, however busy the machine is."""
+        while True:
+            figures = self.measure(seconds, signed_in, read=True)
+            requests -= figures.per_second * seconds
+            if requests <= 0:
+                return figures
 
     def _cpu_seconds(self) -> tuple[float, float]:
         return self.server.cpu_seconds(), harness.cpu_seconds(self.database_pid)
@@ -106,20 +115,19 @@ def check_same_values(form: PeerForm, ours: Side, peers: dict[str, Side]) -> Non
                 )
 
 
-def warm_up(cases: Sequence[tuple[Side, dict[str, Side]]], seconds: float) -> None:
-    """Send each server a mix of all cases, since V8 compiles code only after it has run many times."""
-    for sides in zip(*((ours, *peers.values()) for ours, peers in cases), strict=True):
-        mix = replace(
-            sides[0], bodies=[body for side in sides for body in random.choices(side.bodies, k=100)]
-        )
+def warm_up(cases: Sequence[tuple[Side, dict[str, Side]]], requests: int) -> None:
+    """Send each peer so many requests from all the cases. We have no JIT to warm, and get a tenth."""
+    ours, *peers = zip(*((side, *others.values()) for side, others in cases), strict=True)
+    for sides, count in ((ours, requests / 10), *((peer, requests) for peer in peers)):
+        bodies = [body for side in sides for body in random.choices(side.bodies, k=100)]
         for signed_in in (False, True):
-            mix.measure(seconds / 2, signed_in)
+            replace(sides[0], bodies=bodies).warm(count / 2, 1, signed_in)
 
 
 def compare(ours: Side, peers: dict[str, Side], seconds: float, signed_in: bool) -> Comparison:
     """A short trial warms each server up, fails on any error, and shows which peers are worth measuring."""
-    trials = {name: peer.measure(seconds / 2, signed_in, read=True) for name, peer in peers.items()}
-    trial = Comparison(ours.measure(seconds / 2, signed_in, read=True), trials)
+    trials = {name: peer.warm(_TRIAL_REQUESTS, seconds / 2, signed_in) for name, peer in peers.items()}
+    trial = Comparison(ours.warm(0, seconds / 2, signed_in), trials)
     contenders = [
         name
         for name, each in trials.items()

@@ -73,8 +73,7 @@ def measure_catalog(name: str, cases: Sequence[Case], work: Path, options: argpa
             bodies = peer_bodies(PeerForm(case), asked)
             theirs = {key: Side(peer, bodies, jwts(_READERS), database) for key, peer in peer_servers.items()}
             sides[case.name] = ours, theirs
-        if options.warm_up:
-            warm_up(list(sides.values()), options.warm_up)
+        warm_up(list(sides.values()), options.warm_up)
 
         rows = []
         for case in cases:
@@ -174,7 +173,7 @@ def main() -> None:
     parser.add_argument("--no-warm-cache", action="store_true", help="measure only with the cache off")
     parser.add_argument("--seconds", type=float, default=1, help="of each measured load")
     parser.add_argument(
-        "--warm-up", type=float, default=8, help="seconds for each server, before the first case"
+        "--warm-up", type=int, default=6000, help="requests for each peer, before the first case"
     )
     parser.add_argument("--show", action="store_true", help="print both sides' queries, and measure nothing")
     options = parser.parse_args()

@@ -16,7 +16,7 @@ from benchmarks.harness import HERE, Body, Result, Server
 
 ATTESTATIONS_PER_SECOND = 10
 # Few enough that the largest answers fit in the cache together.
-_MOST_BODIES = 200
+_MOST_BODIES = 500
 
 
 class Warm(NamedTuple):
