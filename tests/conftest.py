@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from contextlib import ExitStack
 from functools import partial
 
@@ -26,6 +27,10 @@ hypothesis.settings.register_profile(
 )
 hypothesis.settings.load_profile("seeded")
 check_every_query()
+
+# Otherwise each of the many commands that the tests start would compile the project again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 # A shell starts a background job with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -145,4 +150,5 @@ def node_modules():
 
 @pytest.fixture(scope="session")
 def chromium():
-    return need("chromium", "chromium-browser", "google-chrome")
+    """The headless shell, if it is installed, since it takes a third of the full browser's CPU time."""
+    return need("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
