@@ -5,7 +5,7 @@ change the read only if they share one. A write without tags can change anything
 """
 
 import re
-from collections.abc import Coroutine, Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
@@ -63,6 +63,7 @@ COMMUNITY_RELATIONS = ATTESTATION_RELATIONS | {
 
 _WORD = re.compile(r"\w+")
 _ONLY_RUNS = re.compile(r"/\* only runs \$(\d+) \*/")
+_OF_EACH_RUN = re.compile(r"/\* of each run \*/.*?/\* end \*/", re.DOTALL)
 
 _collected: ContextVar[set[str] | None] = ContextVar("collected_tags", default=None)
 
@@ -73,6 +74,11 @@ def only_runs(parameter: str) -> str:
     The parameter, such as `$1`, holds a run's id or a list of them.
     """
     return f"/* only runs {parameter} */"
+
+
+def of_each_run(subquery: str) -> str:
+    """Marks a subquery that reads attestations only of the run in the `id` column of each resulting row."""
+    return f"/* of each run */ {subquery} /* end */"
 
 
 def of_attesting(run_ids: Iterable[int]) -> list[str]:
@@ -100,11 +106,22 @@ def tagging(fetch: Fetch) -> Fetch:
     """The same function, with its statements' tags collected."""
 
     def tag_and_fetch(query: str, /, *args: Any) -> Coroutine[Any, Any, list[Row]]:
-        if (tags := _collected.get()) is not None:
-            tags.update(_of_statement(query, args))
-        return fetch(query, *args)
+        if (tags := _collected.get()) is None:
+            return fetch(query, *args)
+        fixed, runs_at, of_rows = _of_text(query)
+        tags.update(fixed)
+        if runs_at is not None:
+            runs = args[runs_at]
+            tags.update(map(_run_tag, [runs] if isinstance(runs, int) else runs))
+        return _tagging_rows(fetch(query, *args), tags) if of_rows else fetch(query, *args)
 
     return tag_and_fetch
+
+
+async def _tagging_rows(statement: Awaitable[list[Row]], tags: set[str]) -> list[Row]:
+    rows = await statement
+    tags.update(_run_tag(row["id"]) for row in rows)
+    return rows
 
 
 def tag_unknown_read() -> None:
@@ -112,25 +129,21 @@ def tag_unknown_read() -> None:
         tags.update((COMMUNITY, ATTESTATIONS))
 
 
-def _of_statement(query: str, args: Sequence[Any]) -> tuple[str, ...]:
-    tags, runs_at = _of_text(query)
-    if runs_at is None:
-        return tags
-    runs = args[runs_at]
-    return (*tags, *map(_run_tag, [runs] if isinstance(runs, int) else runs))
-
-
 @lru_cache(maxsize=512)
-def _of_text(query: str) -> tuple[tuple[str, ...], int | None]:
-    """A statement's fixed tags, and which argument names its runs. A mere word counts, to be safe."""
-    words = set(_WORD.findall(query.lower()))
-    if words.isdisjoint(COMMUNITY_RELATIONS):
-        return (), None
+def _of_text(query: str) -> tuple[tuple[str, ...], int | None, bool]:
+    """A statement's fixed tags, which argument names its runs, and whether its rows name them.
+
+    A mere word counts, to be safe.
+    """
+    rest, marked_subqueries = _OF_EACH_RUN.subn(" ", query)
+    words, of_rows = set(_WORD.findall(rest.lower())), marked_subqueries > 0
+    if words.isdisjoint(COMMUNITY_RELATIONS) and not of_rows:
+        return (), None, False
     if words.isdisjoint(ATTESTATION_RELATIONS):
-        return (COMMUNITY,), None
+        return (COMMUNITY,), None, of_rows
     if marked := _ONLY_RUNS.match(query.lstrip()):  # at the start, so a subquery cannot speak for the rest
-        return (COMMUNITY,), int(marked[1]) - 1
-    return (COMMUNITY, ATTESTATIONS), None
+        return (COMMUNITY,), int(marked[1]) - 1, of_rows
+    return (COMMUNITY, ATTESTATIONS), None, of_rows
 
 
 def _run_tag(run_id: int) -> str:

@@ -8,7 +8,13 @@ import pytest
 from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.pooling import LookupPool
 from kernelgraph.workflows.accounts.tokens import actor_by_token
-from kernelgraph_db.change_tags import ATTESTATION_RELATIONS, COMMUNITY_RELATIONS, collecting, only_runs
+from kernelgraph_db.change_tags import (
+    ATTESTATION_RELATIONS,
+    COMMUNITY_RELATIONS,
+    collecting,
+    of_each_run,
+    only_runs,
+)
 from kernelgraph_db.database import Role
 from tests.builders import digest, ranked_bundle
 
@@ -16,6 +22,7 @@ ATTEST = """mutation ($run: ID!) { postAttestation(input: {
     run: $run, type: REPRODUCED, body: "Same.", observed: "1 us", idempotencyKey: "made-up-key-0123456789"
 }) { attestation { id } } }"""
 TABLES = "select oid, relname from pg_class where relkind = 'r' and relnamespace = 'public'::regnamespace"
+OWN_COUNT = of_each_run("select count(*) from attestations where run_id = asked.id")
 WRITABLE = f"""
     select distinct relname from ({TABLES}) tables, database_roles
     where role in ('community', 'accounts') and (
@@ -79,6 +86,12 @@ async def test_the_attestation_relations_are_all_that_posting_changes(
         (
             f"select from attestations, ({only_runs('$1')} select from runs where id = any($1)) own",
             {"community", "attestations"},
+        ),
+        (f"select id, ({OWN_COUNT}) from unnest($1::bigint[]) as asked (id)", {"community", "run:7"}),
+        (
+            f"select id, ({OWN_COUNT}), (select max(id) from attestations) as newest "
+            "from unnest($1::bigint[]) as asked (id)",
+            {"community", "attestations", "run:7"},
         ),
     ],
 )

@@ -29,6 +29,8 @@ ONE_RUN = """query ($id: ID!) { run(id: $id) {
 POOLED = "query ($id: ID!) { run(id: $id) { attestations { nodes { id } } } }"
 CATALOG = "{ runs { nodes { title standing { rank } } } }"
 ALL_RUNS = "{ runs { nodes { attestationSummary { reproduced } attestations { totalCount nodes { id } } } } }"
+# A plan reads these counts in the statement for the runs.
+COUNTS = "{ runs { nodes { attestationSummary { reproduced } attestations(first: 1) { totalCount } } } }"
 BY_AUTHOR = "query ($id: ID!) { node(id: $id) { ... on User { attestations { totalCount } } } }"
 NODE = "query ($id: ID!) { node(id: $id) { id } }"
 # The fields that lead to what people write.
@@ -120,7 +122,8 @@ async def test_cached_answers_follow_random_writes(workers, runs, hits):
     ids = [*runs, await world.owner(), *(global_id("Attestation", number) for number in (1, 2, 3))]
     pools = {"id": ids, "runs": [runs], "first": [2, 20], "ID": ids, "Boolean": [True, False]}
     queries = [(query, {"id": run}) for query in (ONE_RUN, POOLED) for run in runs]
-    queries += [(CATALOG, {}), (ALL_RUNS, {}), (BY_AUTHOR, {"id": ids[3]}), (NODE, {"id": ids[-1]})]
+    queries += [(query, {}) for query in (CATALOG, ALL_RUNS, COUNTS)]
+    queries += [(BY_AUTHOR, {"id": ids[3]}), (NODE, {"id": ids[-1]})]
     wanted = len(queries) + RANDOM_QUERIES
     while len(queries) < wanted:
         try:

@@ -15,6 +15,7 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeAlias
 
 from graphql import (
+    ArgumentNode,
     DocumentNode,
     FieldNode,
     GraphQLEnumType,
@@ -25,6 +26,7 @@ from graphql import (
     GraphQLObjectType,
     GraphQLScalarType,
     GraphQLSchema,
+    IntValueNode,
     OperationDefinitionNode,
     get_named_type,
     get_nullable_type,
@@ -224,7 +226,7 @@ class _Compiler:
 
     def is_stored(self, stored: Stored, definition: GraphQLField, details: FieldGroup) -> bool:
         """Whether a field, with all that is selected of it, can be taken from the row."""
-        if internals.first_node(details).arguments:
+        if not all(map(_is_page_size, internals.first_node(details).arguments or ())):
             return False
         if not isinstance(stored, Part):
             return True
@@ -372,3 +374,9 @@ def _mutation_caller(root: GraphQLObjectType, fields: dict[str, FieldGroup]) -> 
     assert resolve is not None
     arguments = argument_reader(definition, nodes[0])
     return lambda context, variables: resolve(info=SimpleNamespace(context=context), **arguments(variables))
+
+
+def _is_page_size(argument: ArgumentNode) -> bool:
+    """Such an argument changes no total, and no connection has anything else in a row."""
+    value = argument.value
+    return argument.name.value == "first" and isinstance(value, IntValueNode) and value.value.isdigit()

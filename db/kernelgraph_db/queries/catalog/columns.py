@@ -7,36 +7,44 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kernelgraph_db.queries.catalog.bounds import BOUNDED_RUNS
+from kernelgraph_db.queries.community.attestation_counts import STANCES_OF_RUN, TOTAL_OF_RUN
 
 
-class _Table(NamedTuple):
-    """A table, its key, and the column that refers to that key."""
+class _Join(NamedTuple):
+    """SQL for at most one row, in which `{0}` stands for the column that it is joined on."""
 
-    name: str
-    key: str
-    joined_on: str
+    row: str
+    column: str
 
 
-_TABLES = {
-    "r": _Table("runs", "id", "id"),
-    "d": _Table("run_displays", "run_id", "id"),
-    "f": _Table("run_facets", "run_id", "id"),
-    "s": _Table("standings", "run_id", "id"),
-    "x": _Table("retractions", "run_id", "id"),
-    "y": _Table("supersessions", "run_id", "id"),
-    "b": _Table(f"{BOUNDED_RUNS} bounded", "run_id", "id"),
-    "g": _Table("comparison_groups", "id", "group_id"),
-    "t": _Table("group_standings", "group_id", "group_id"),
-    "w": _Table("workloads", "digest", "workload_digest"),
-    "wd": _Table("workload_displays", "digest", "workload_digest"),
-    "o": _Table("operations", "digest", "operation_digest"),
-    "od": _Table("operation_displays", "digest", "operation_digest"),
-    "i": _Table("implementations", "digest", "implementation_digest"),
-    "kd": _Table("implementation_displays", "digest", "implementation_digest"),
-    "io": _Table("operations", "digest", "implemented_digest"),
-    "iod": _Table("operation_displays", "digest", "implemented_digest"),
-    "p": _Table("projects", "digest", "project_digest"),
-    "pd": _Table("project_displays", "digest", "project_digest"),
+def _by_key(table: str, key: str, column: str) -> _Join:
+    # Each statement is planned once for all arguments, and for tables of any size. A lateral subquery
+    # with a limit is always an index lookup, and keeps the order of the index that a page is read from.
+    return _Join(f"select * from {table} where {key} = {{0}} limit 1", column)
+
+
+_JOINS = {
+    "r": _by_key("runs", "id", "id"),
+    "d": _by_key("run_displays", "run_id", "id"),
+    "f": _by_key("run_facets", "run_id", "id"),
+    "s": _by_key("standings", "run_id", "id"),
+    "x": _by_key("retractions", "run_id", "id"),
+    "y": _by_key("supersessions", "run_id", "id"),
+    "b": _by_key(f"{BOUNDED_RUNS} bounded", "run_id", "id"),
+    "at": _Join(TOTAL_OF_RUN, "id"),
+    "ats": _Join(STANCES_OF_RUN, "id"),
+    "g": _by_key("comparison_groups", "id", "group_id"),
+    "t": _by_key("group_standings", "group_id", "group_id"),
+    "w": _by_key("workloads", "digest", "workload_digest"),
+    "wd": _by_key("workload_displays", "digest", "workload_digest"),
+    "o": _by_key("operations", "digest", "operation_digest"),
+    "od": _by_key("operation_displays", "digest", "operation_digest"),
+    "i": _by_key("implementations", "digest", "implementation_digest"),
+    "kd": _by_key("implementation_displays", "digest", "implementation_digest"),
+    "io": _by_key("operations", "digest", "implemented_digest"),
+    "iod": _by_key("operation_displays", "digest", "implemented_digest"),
+    "p": _by_key("projects", "digest", "project_digest"),
+    "pd": _by_key("project_displays", "digest", "project_digest"),
 }
 
 
@@ -67,6 +75,8 @@ _PLACES = {
     **_of("y", "reason publication", "supersession_"),
     **_of("y", "replacement_id"),
     **_of("b", "impossible"),
+    "attestation_count": "at.total",
+    **_of("ats", "reproduced could_not_reproduce regression_observed median_ratio"),
     # Its group.
     "group_key": "g.key",
     "metric_key": "g.metric_key",
@@ -113,10 +123,8 @@ def select(names: frozenset[str], anchor: str) -> Selection:
         for place in places:
             if _alias(place) in joins:
                 return place
-        table = _TABLES[alias := _alias(places[0])]
-        # Each statement is planned once for all arguments, and for tables of any size. A lateral subquery
-        # with a limit is always an index lookup, and keeps the order of the index that a page is read from.
-        row = f"select * from {table.name} where {table.key} = {place_of(table.joined_on)} limit 1"
+        join = _JOINS[alias := _alias(places[0])]
+        row = join.row.format(place_of(join.column))
         joins[alias] = f"left join lateral ({row}) {alias} on true"
         return places[0]
 

@@ -7,6 +7,7 @@ from typing import TypedDict
 from kernelgraph_db.change_tags import only_runs
 from kernelgraph_db.database import Session, Transaction
 from kernelgraph_db.paging import Key, Listing
+from kernelgraph_db.queries.community.attestation_counts import PUBLISHED, STANCES
 from kernelgraph_db.queries.community.posts import PostRow
 
 
@@ -39,9 +40,7 @@ _NEWEST_FIRST = Listing(
     descending=True,
     row=AttestationRow,
 )
-PUBLISHED_ON_RUN = _NEWEST_FIRST._replace(
-    where=("state = 'PUBLISHED'",), parent=Key("run_id", "bigint", is_run=True)
-)
+PUBLISHED_ON_RUN = _NEWEST_FIRST._replace(where=(PUBLISHED,), parent=Key("run_id", "bigint", is_run=True))
 PUBLISHED_BY_AUTHOR = PUBLISHED_ON_RUN._replace(parent=Key("author_id", "bigint"))
 
 
@@ -73,11 +72,7 @@ async def summaries(session: Session, run_ids: Sequence[int]) -> list[SummaryRow
     """How many people take each stance on each run. A run that nobody attested has no row."""
     return await session.fetch(
         f"""{only_runs("$1")}
-        select run_id,
-            count(*) filter (where type = 'REPRODUCED') as reproduced,
-            count(*) filter (where type = 'COULD_NOT_REPRODUCE') as could_not_reproduce,
-            count(*) filter (where type = 'REGRESSION_OBSERVED') as regression_observed,
-            percentile_cont(0.5) within group (order by ratio) as median_ratio
+        select run_id, {STANCES}
         from attestation_stances
         where run_id = any($1::bigint[])
         group by run_id

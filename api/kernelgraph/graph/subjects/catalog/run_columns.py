@@ -63,9 +63,14 @@ def _why_unranked(
 _LEVEL = converted(LEVELS.__getitem__, "level")
 
 
+def _named(columns: str, prefix: str = "") -> dict[str, str]:
+    """Fields that are named as their columns are, but for a prefix."""
+    return {to_camel_case(name): prefix + name for name in columns.split()}
+
+
 def _node(type_name: str, prefix: str, fields: str, unless_null: str, **others: Stored) -> Part:
     """An object with a digest, whose columns are named as `prefix_field`. It is null until it is imported."""
-    columns = {to_camel_case(name): f"{prefix}_{name}" for name in ("digest", *fields.split())}
+    columns = _named(f"digest {fields}", f"{prefix}_")
     node_id = converted(partial(global_id, type_name), columns["digest"])
     return Part({"id": node_id, **columns, **others}, f"{prefix}_{unless_null}")
 
@@ -115,16 +120,12 @@ _STANDING = Part(
         "group": _GROUP,
     }
 )
-_MEASUREMENT = {to_camel_case(column): column for column in MEASUREMENT}
+_MEASUREMENT = _named(" ".join(MEASUREMENT))
 _CORRECTNESS = Part(
     {
         "passed": converted(passed_check, "checked", "status"),
-        "checked": "checked",
-        "policyPublished": "policy_published",
-        "comparator": "comparator",
-        "maximumAbsoluteError": "maximum_absolute_error",
-        "maximumRelativeError": "maximum_relative_error",
-        "matchedRatio": "matched_ratio",
+        **_named("checked policy_published comparator"),
+        **_named("maximum_absolute_error maximum_relative_error matched_ratio"),
     }
 )
 
@@ -132,19 +133,11 @@ RUN = Projection(
     "Run",
     {
         "id": converted(partial(global_id, "Run"), "digest"),
-        "digest": "digest",
-        "title": "title",
-        "description": "description",
+        **_named("digest title description observed_at published_at external_id source_summary disputed"),
+        **_named("workload_digest implementation_digest"),
         "labels": converted(json_object, "labels"),
         "status": converted(STATUSES.__getitem__, "status"),
-        "observedAt": "observed_at",
-        "publishedAt": "published_at",
-        "externalId": "external_id",
-        "sourceSummary": "source_summary",
         "evidenceLevel": _LEVEL,
-        "disputed": "disputed",
-        "workloadDigest": "workload_digest",
-        "implementationDigest": "implementation_digest",
         "primary": Part(_MEASUREMENT, unless_null="unit"),
         "measurements": Part(
             _MEASUREMENT, rows=converted(measurement_rows, *MEASUREMENT, "other_measurements")
@@ -154,6 +147,8 @@ RUN = Projection(
         "implementation": _IMPLEMENTATION,
         "workload": _WORKLOAD,
         "operation": _OPERATION,
+        "attestations": Part({"totalCount": "attestation_count"}),
+        "attestationSummary": Part(_named("reproduced could_not_reproduce regression_observed median_ratio")),
         "speedOfLight": Part({"impossible": "impossible"}, unless_null="impossible"),
     },
     always=frozenset({"id"}),
