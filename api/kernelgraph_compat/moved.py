@@ -7,6 +7,10 @@
 MODULES: dict[str, str | tuple[str, ...]] = {
     "kernelgraph.server.front": "kernelgraph.server.middleware",
     "kernelgraph.domain.matching": "kernelgraph.domain.trace_selection",
+    "kernelgraph.domain.suspicions": (
+        "kernelgraph.domain.rerun_priorities",
+        "kernelgraph.domain.implausible_values",
+    ),
     "kernelgraph.formats.export_rows": "kernelgraph.formats.export_shapes",
     "kernelgraph.graph.catalog_loading": "kernelgraph.graph.subjects.catalog.loading",
     "kernelgraph.graph.past_rankings": "kernelgraph.graph.subjects.catalog.past_rankings",
@@ -74,7 +78,10 @@ MODULES: dict[str, str | tuple[str, ...]] = {
     "kernelgraph.workflows.staff": "kernelgraph.workflows.accounts.staff",
     "kernelgraph.workflows.staging": "kernelgraph.workflows.ingest.staging",
     "kernelgraph.workflows.standings": "kernelgraph.workflows.evidence.standings",
-    "kernelgraph.workflows.submissions": "kernelgraph.workflows.ingest.submissions",
+    "kernelgraph.workflows.submissions": (
+        "kernelgraph.workflows.ingest.submissions",
+        "kernelgraph.workflows.ingest.offers",
+    ),
     "kernelgraph.workflows.submitted_files": "kernelgraph.workflows.ingest.submitted_files",
     "kernelgraph.workflows.tokens": "kernelgraph.workflows.accounts.tokens",
     "kernelgraph.workflows.tolerances": (

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from kernelgraph.domain.agreement import CONFIRMING
 from kernelgraph.domain.evidence import VERIFIED_LEVELS
-from kernelgraph.domain.suspicions import NOTABLE_LEAD, Doubts
+from kernelgraph.domain.rerun_priorities import NOTABLE_LEAD, Doubts
 from kernelgraph.workflows.actors import Actor, StaffRole, require
 from kernelgraph.workflows.community.rerun_queue import doubts_of
 from kernelgraph_db.database import Session

@@ -11,7 +11,7 @@ from kernelgraph.formats.harnesses.stated import Stated
 from kernelgraph.formats.recognising import has_harness_shape
 from kernelgraph.formats.traces.cases import parse_timezone
 from kernelgraph.formats.traces.documents import Definition, Solution, Trace
-from kernelgraph.formats.traces.files import harness_document, is_harness_document
+from kernelgraph.formats.traces.files import TRACE_KEYS, harness_document, is_harness_document
 from kernelgraph.formats.traces.harnesses import Harness
 from kernelgraph.formats.traces.kernels import operation_of
 
@@ -72,10 +72,7 @@ class HarnessFiles:
         try:
             self._add(document, Origin(file, line, tuple(path)))
         except InputError as error:
-            if not (in_folder and has_harness_shape(document)) or document.keys() & {
-                "workload",
-                "evaluation",
-            }:
+            if not (in_folder and has_harness_shape(document)) or document.keys() & TRACE_KEYS:
                 raise
             name, definition = (_text(document.get(key)) for key in ("name", "definition"))
             is_solution = document.keys() & {"definition", "spec", "sources"}

@@ -20,7 +20,7 @@ from kernelgraph.formats.traces.vocabulary import STATUSES
 
 _DEFAULT_LIMITS = Limits()
 _OTHER_FORMATS = {"apiVersion", "kind", "table", "run"}
-_TRACE_KEYS = {"workload", "evaluation"}
+TRACE_KEYS = {"workload", "evaluation"}
 _NO_TRACE = "expected a trace: an object with definition, solution, workload and evaluation"
 _STARTER_KIT = (
     "this is not a trace but a summary of results, as the FlashInfer contest's starter kit writes. "
@@ -32,7 +32,7 @@ _TRACE, _SOLUTION, _DEFINITION = Shape(Trace), Shape(Solution), Shape(Definition
 def is_harness_document(document: object) -> bool:
     if not isinstance(document, dict) or document.keys() & _OTHER_FORMATS:
         return False
-    return bool(document.keys() & {*_TRACE_KEYS, "definition", "axes"}) or _is_solution(document)
+    return bool(document.keys() & {*TRACE_KEYS, "definition", "axes"}) or _is_solution(document)
 
 
 def harness_document(document: dict[str, Any]) -> Definition | Solution | Trace | None:
@@ -48,7 +48,7 @@ def harness_document(document: dict[str, Any]) -> Definition | Solution | Trace 
 
 
 def _checked(document: dict[str, Any]) -> Definition | Solution | Trace | None:
-    if document.keys() & _TRACE_KEYS:
+    if document.keys() & TRACE_KEYS:
         return _TRACE.check(document) if _is_evaluated(document) else None
     if _is_solution(document) or "definition" in document:
         return _SOLUTION.check(document)
@@ -87,7 +87,7 @@ def read_cases(
     for document, origin in _documents(content, file, limits):
         if not is_harness_document(document):
             raise origin.error(_NO_TRACE)
-        if has_harness_shape(document) and not document.keys() & _TRACE_KEYS:
+        if has_harness_shape(document) and not document.keys() & TRACE_KEYS:
             continue  # A definition or a solution, which no verdict depends on.
         with origin:
             trace = harness_document(document)

@@ -8,7 +8,7 @@ from typing import cast
 
 from kernelgraph.domain.agreement import CONFIRMING
 from kernelgraph.domain.evidence import VERIFIED_LEVELS
-from kernelgraph.domain.suspicions import NOTABLE_LEAD, Doubts
+from kernelgraph.domain.rerun_priorities import NOTABLE_LEAD, Doubts
 from kernelgraph.workflows.actors import Actor, StaffRole, require
 from kernelgraph.workflows.polling import poll
 from kernelgraph.workflows.services import Services

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from kernelgraph.domain import evidence, records
 from kernelgraph.domain.evidence import Evidence, EvidenceLevel, RerunFact, counts_as_stored
+from kernelgraph.domain.implausible_values import landmarks
 from kernelgraph.domain.manifests.identity import Manifest
 from kernelgraph.domain.measurements import (
     confidence_interval,
@@ -25,7 +26,6 @@ from kernelgraph.domain.ranking import (
     rank,
     why_unranked,
 )
-from kernelgraph.domain.suspicions import landmarks
 from kernelgraph_db.database import Session
 from kernelgraph_db.queries.evidence import derived_tables as tables
 from kernelgraph_db.queries.evidence import standings

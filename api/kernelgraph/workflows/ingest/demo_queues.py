@@ -27,7 +27,7 @@ from kernelgraph.workflows.events.inbox import follow
 from kernelgraph.workflows.evidence.advisories import issue_advisory
 from kernelgraph.workflows.evidence.runners import register_runner
 from kernelgraph.workflows.ingest.demo_maintainers import add_maintainers
-from kernelgraph.workflows.ingest.submissions import Offer, submit_runs
+from kernelgraph.workflows.ingest.offers import Offer, submit_runs
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.paging import count_rows
 from kernelgraph_db.queries.catalog import traces
@@ -72,9 +72,8 @@ _SUBMISSIONS = (("tiled v2, tuned", 7_720), ("tiled v2, in the wrong unit", 8))
 async def fill_queues(services: Services) -> None:
     """Call it after the demo catalog is loaded. Once its last step is stored, it does nothing."""
     submitter = await demo_actor(services, "demo-submitter")
-    if (await count_rows(services.db.reader, submissions.of_submitter(submitter.user_id, None), [None]))[
-        None
-    ]:
+    counts = await count_rows(services.db.reader, submissions.of_submitter(submitter.user_id, None), [None])
+    if counts[None]:
         return
     # The operator's limits are meant for people, and may be too tight for these.
     services = replace(services, settings=services.settings.model_copy(update=Limits().model_dump()))

@@ -47,6 +47,5 @@ async def publish_serving(tx: Transaction) -> PublishedServing:
             await merging.add_runs(tx, whole)
             added += len(whole)
     await merging.add_metadata(tx)
-    if staged := await merging.count_stored(tx):
-        await ranks.store(tx, await due_ranks(tx))
-    return PublishedServing(parts, Tally(added, staged - added), left_out)
+    await ranks.store(tx, await due_ranks(tx))
+    return PublishedServing(parts, Tally(added, await merging.count_stored(tx) - added), left_out)

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 from typing import Annotated
 
 from kernelgraph.domain import measurements, ranking
+from kernelgraph.domain.implausible_values import value_warnings
 from kernelgraph.domain.observed import UnreadableValue, parse_observed
-from kernelgraph.domain.suspicions import value_warnings
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, described, field_of, object_type
 from kernelgraph.graph.execution.weights import SEARCH_WEIGHT, weighs

@@ -11,6 +11,7 @@ from kernelgraph.graph.retries import idempotency_key_field
 from kernelgraph.graph.subjects.ingest.previews import RunPreview, run_preview
 from kernelgraph.graph.subjects.ingest.submissions import Submission, submission_from
 from kernelgraph.graph.subjects.stated_facts import StatedFactsInput, stated_facts
+from kernelgraph.workflows.ingest import offers
 from kernelgraph.workflows.ingest import submissions as workflow
 from kernelgraph_db.queries.ingest.submissions import SubmissionRow
 
@@ -86,7 +87,7 @@ class SubmitRunsInput:
 async def submit_runs(info: Info, input: SubmitRunsInput) -> SubmissionPayload | None:
     """Offer runs to the curators. Nothing is public until one accepts them."""
     files = [(file.name, file.content) for file in input.files or ()]
-    offer = workflow.Offer(
+    offer = offers.Offer(
         input.document,
         files,
         input.harness,
@@ -95,7 +96,7 @@ async def submit_runs(info: Info, input: SubmitRunsInput) -> SubmissionPayload |
         input.include_logs,
         stated_facts(input.stated),
     )
-    receipt = await workflow.receive_offer(
+    receipt = await offers.receive_offer(
         info.context.services,
         info.context.actor,
         offer,

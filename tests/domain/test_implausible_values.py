@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kernelgraph.domain.implausible_values import value_warnings
 from kernelgraph.domain.measurements import Direction
-from kernelgraph.domain.suspicions import Doubts, value_warnings
 
 LOWER, HIGHER = Direction.LOWER_IS_BETTER, Direction.HIGHER_IS_BETTER
 
@@ -33,11 +33,3 @@ _VALUES = st.floats(allow_nan=False, allow_infinity=False)
 @given(_VALUES, st.lists(_VALUES), st.sampled_from(Direction))
 def test_any_value_gives_short_warnings(value, published, direction):
     assert all(len(warning) < 200 for warning in value_warnings(value, published, direction))
-
-
-def test_many_reports_by_one_person_weigh_less_than_two_people():
-    assert Doubts(open_reports=6, reporters=1).priority < Doubts(open_reports=2, reporters=2).priority
-
-
-def test_a_lead_weighs_more_in_a_larger_field():
-    assert Doubts(lead=6, field=2).priority < Doubts(lead=4, field=25).priority

@@ -1,0 +1,183 @@
+"""Receiving what a person offers: checking, reading and previewing them, and storing the submission."""
+
+import asyncio
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from kernelgraph.domain.errors import InputError
+from kernelgraph.domain.events import SubmissionOpened
+from kernelgraph.formats.disclosure import Disclosure, split_cited
+from kernelgraph.formats.entries import ArtifactEntry, Entry
+from kernelgraph.formats.harnesses.stated import NotStated
+from kernelgraph.formats.traces.collection import HarnessFiles, TraceOptions
+from kernelgraph.workflows import idempotency, quotas
+from kernelgraph.workflows.actors import Actor, signed_in
+from kernelgraph.workflows.errors import UserError, invalid
+from kernelgraph.workflows.events import log as event_log
+from kernelgraph.workflows.ingest.previews import RunPreview, preview_runs, previews_to_json
+from kernelgraph.workflows.ingest.submitted_files import read_submitted_files
+from kernelgraph.workflows.inputs import optional_text, stated_input
+from kernelgraph.workflows.services import Services
+from kernelgraph_db.database import Role, Session
+from kernelgraph_db.queries.ingest import submissions
+from kernelgraph_db.queries.ingest.submissions import SubmissionRow
+
+MAX_FILES = 100
+MAX_NAME_LENGTH = 200
+_DOCUMENT = "document"
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """What a person sends: a document, further files by name, and how to read traces among them."""
+
+    document: str
+    files: Sequence[tuple[str, str]] = ()
+    harness: str | None = None
+    timezone: str | None = None
+    source_license: str | None = None
+    include_logs: bool = True
+    stated: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """The stored submission, or None for a dry run, and what accepting it would publish."""
+
+    submission: SubmissionRow | None
+    previews: list[RunPreview]
+    artifacts: list[ArtifactEntry]
+
+
+async def submit_runs(
+    services: Services, actor: Actor | None, offer: Offer, *, dry_run: bool = False
+) -> tuple[SubmissionRow | None, list[RunPreview]]:
+    """The stored submission, or None for a dry run, and what accepting it would do."""
+    receipt = await receive_offer(services, actor, offer, dry_run=dry_run)
+    return receipt.submission, receipt.previews
+
+
+async def receive_offer(
+    services: Services,
+    actor: Actor | None,
+    offer: Offer,
+    *,
+    dry_run: bool = False,
+    idempotency_key: str | None = None,
+) -> Receipt:
+    actor = signed_in(actor)
+    files = _named_files(offer)
+    harness = optional_text(offer.harness, "harness", MAX_NAME_LENGTH)
+    timezone = optional_text(offer.timezone, "timezone", MAX_NAME_LENGTH)
+    _check_trace_options(harness, timezone)
+    if "variant" in offer.stated:
+        raise invalid("A submission publishes every variant that its files have.", "stated", "variant")
+    options = TraceOptions(harness, timezone, stated_input(offer.stated))
+    disclosure = Disclosure(_license(offer.source_license), offer.include_logs)
+    request = (files, harness, timezone, disclosure.source_license, disclosure.include_logs)
+    facts = (dict(offer.stated),) if offer.stated else ()
+    key = idempotency.Key(actor, "submissions", None if dry_run else idempotency_key, request + facts)
+    # A repeat is answered even at the daily cap, so it pays for reading the files as a dry run does.
+    if dry_run or await key.is_repeat(services):
+        await quotas.spend_dry_run(services, actor)
+    else:
+        await quotas.spend_attempt(services, actor, "submissions", services.settings.submissions_per_day)
+    with as_user_errors(_DOCUMENT, [name for name, _ in offer.files]):
+        entries = await _read(services, files, options, disclosure)
+    previews = await preview_runs(services.db.reader, entries)
+    if not previews:
+        raise invalid(
+            "There is no run in this. Send a run document, a bundle with runs, or a harness's files.",
+            _DOCUMENT,
+        )
+    artifacts = list({each.digest: each for each in entries if isinstance(each, ArtifactEntry)}.values())
+    if dry_run:
+        return Receipt(None, previews, artifacts)
+    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+        if first := await key.first_result(tx):
+            return Receipt((await submissions.by_ids(tx, [first]))[0], previews, artifacts)
+        await quotas.spend(tx, actor, "submissions", services.settings.submissions_per_day)
+        stored = await submissions.insert(
+            tx,
+            actor.user_id,
+            files,
+            harness,
+            timezone,
+            previews_to_json(previews),
+            disclosure.source_license,
+            disclosure.include_logs,
+            json.dumps(dict(offer.stated)),
+        )
+        await event_log.append(tx, actor, SubmissionOpened(subject_id=stored["id"]))
+        await key.keep(tx, stored["id"])
+    return Receipt(stored, previews, artifacts)
+
+
+def _license(given: str | None) -> str | None:
+    name = optional_text(given, "sourceLicense", MAX_NAME_LENGTH)
+    if name and not name.isprintable():
+        raise invalid("Name the licence on one line, as in Apache-2.0.", "sourceLicense")
+    # SPDX's two words for the lack of a licence.
+    return None if name and name.upper() in ("NONE", "NOASSERTION") else name
+
+
+def _named_files(offer: Offer) -> list[tuple[str, str]]:
+    if len(offer.files) > MAX_FILES:
+        raise invalid(f"There are {len(offer.files):,} files, and the limit is {MAX_FILES}.", "files")
+    for index, (name, _) in enumerate(offer.files):
+        if not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
+            cause = f"A file's name must be 1 to {MAX_NAME_LENGTH} printable characters."
+            raise invalid(cause, "files", str(index), "name")
+    if offer.document.strip():
+        return [(_DOCUMENT, offer.document), *offer.files]
+    if not offer.files:
+        raise invalid("This cannot be empty, unless files come with it.", _DOCUMENT)
+    return list(offer.files)
+
+
+def _check_trace_options(harness: str | None, timezone: str | None) -> None:
+    with as_user_errors("harness"):
+        HarnessFiles(TraceOptions(harness=harness))
+    with as_user_errors("timezone"):
+        HarnessFiles(TraceOptions(timezone=timezone))
+
+
+async def read_stored(services: Services, session: Session, submission: SubmissionRow) -> Sequence[Entry]:
+    """A stored submission's files, read again as its submitter chose."""
+    [stored] = (await submissions.files(session, [submission["id"]])).values()
+    files = list(zip(stored["file_names"], stored["file_contents"], strict=True))
+    disclosure = Disclosure(submission["source_license"], submission["include_logs"])
+    stated = stated_input(json.loads(submission["stated"]))
+    options = TraceOptions(submission["harness"], submission["timezone"], stated)
+    return await _read(services, files, options, disclosure)
+
+
+async def _read(
+    services: Services,
+    files: Sequence[tuple[str, str]],
+    options: TraceOptions,
+    disclosure: Disclosure,
+) -> Sequence[Entry]:
+    documents, cited = await asyncio.to_thread(split_cited, files)
+    return await read_submitted_files(
+        services.db.reader, documents, services.settings, options, disclosure, cited
+    )
+
+
+@contextmanager
+def as_user_errors(field: str, file_names: Sequence[str] = ()) -> Iterator[None]:
+    """A fault in one of the named files points at that file, and any other at `field`."""
+
+    def located(error: InputError) -> UserError:
+        if isinstance(error, NotStated):
+            return invalid(str(error), "stated")
+        if error.file in file_names:
+            return invalid(str(error), "files", str(file_names.index(error.file)), "content")
+        return invalid(str(error), field)
+
+    try:
+        yield
+    except InputError as error:
+        raise located(error) from None
