@@ -162,6 +162,8 @@ NAMES: dict[str, str] = {
 # Today's "module.Class" -> {a released method, field or enum member: its new name, or the path of a wrapper}.
 # A wrapper is a function that takes `self`, or a property.
 MEMBERS: dict[str, dict[str, str]] = {
+    "kernelgraph.graph.subjects.catalog.implementations.Implementation": {"weight": "kernelgraph_compat.retired.graph.implementation_weight"},
+    "kernelgraph.graph.subjects.catalog.projects.Project": {"weight": "kernelgraph_compat.retired.graph.project_weight"},
     "kernelgraph_db.local.cluster.Cluster": {"hand_over": "chown_to_server"},
 }
 

@@ -8,7 +8,7 @@ from graphql import get_named_type, is_leaf_type, is_required_argument
 
 from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.execution.projections import Part
-from kernelgraph.graph.subjects.catalog.run_columns import RUN
+from kernelgraph.graph.subjects.catalog.run_columns import GROUP, RUN
 from kernelgraph.workflows.accounts.users import demo_actor
 from kernelgraph.workflows.ingest.demo import load_demo
 from kernelgraph.workflows.ingest.demo_queues import fill_queues
@@ -24,6 +24,12 @@ ROOTS = [
     "{ nodes { run { %s } } } } } }",
     "{ comparisonGroups(first: 30) { nodes { unrankedRuns(withTwin: true, first: 3) { nodes { %s } } } } }",
     "{ records(first: 5) { nodes { run { %s } } } }",
+    "{ operations(first: 4) { nodes { series(first: 2) { nodes { points { nodes { run { %s } } } } } } } }",
+]
+GROUP_ROOTS = [
+    "{ comparisonGroups(last: 4, orderBy: RIVALS) { nodes { %s } } }",
+    "{ operations(first: 3) { nodes { comparisonGroups(first: 2) { nodes { %s } } } } }",
+    "{ records(first: 5) { nodes { group { %s } } } }",
 ]
 
 
@@ -49,7 +55,7 @@ def resolved_paths(kind, depth):
             yield f"{name} {{ __typename }}"
 
 
-async def test_every_field_of_a_run_is_the_same_from_columns_as_from_its_resolver(services, publish):
+async def test_every_field_of_a_run_or_group_is_the_same_from_columns_as_from_its_resolver(services, publish):
     await load_demo(services)
     await fill_queues(services)
     alone, retracted = b.run_document(7), b.run_document(8)
@@ -68,6 +74,11 @@ async def test_every_field_of_a_run_is_the_same_from_columns_as_from_its_resolve
         f'{{ run(id: "{b.digest(retracted["run"])}") {{ {" ".join(chance.sample(paths, 5))} }} }}'
         for _ in range(30)
     ]
+    group_paths = {
+        *stored_paths(GROUP.fields),
+        *resolved_paths(compiled.schema.get_type("ComparisonGroup"), 0),
+    }
+    queries += [chance.choice(GROUP_ROOTS) % path for path in sorted(group_paths)]
     for query in queries:
         answer, expected = await compiled.execute(query, actor=admin), await stock.execute(query, actor=admin)
         assert "errors" not in expected, query

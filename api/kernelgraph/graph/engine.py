@@ -52,7 +52,7 @@ from kernelgraph_db.queries.events.log import EventRow
 
 _DOCUMENT_CACHE_BYTES = 8 * MIB
 _PLAN_CACHE_BYTES = 16 * MIB
-_SHARED_VALUE_BYTES = 40 * MIB
+_SHARED_VALUE_BYTES = 24 * MIB
 _PLAN_BYTES_PER_SELECTION = 2000
 
 logger = logging.getLogger(__name__)

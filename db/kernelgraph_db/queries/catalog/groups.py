@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 
 from kernelgraph_db.database import Session
 from kernelgraph_db.paging import Key, Listing
-from kernelgraph_db.queries.catalog.browsing import LATEST, OPERATION_NAMED, CatalogRow, catalog_lookup
+from kernelgraph_db.queries.catalog.browsing import LATEST, OPERATION_NAMED, CatalogRow, Lookup
+from kernelgraph_db.queries.catalog.columns import columns_of, select
 from kernelgraph_db.queries.catalog.gpus import GpuFilter, gpu_condition
 
 
@@ -32,11 +34,7 @@ class RecordRow(CatalogRow):
     previous_id: int | None
 
 
-GROUP_BY_KEY = catalog_lookup("comparison_groups", "g", GroupRow)._replace(key="key")
-_COLUMNS = GROUP_BY_KEY.columns
-_JOINS = (
-    f"cross join lateral (select * from comparison_groups where id = {{}} limit 1) g {GROUP_BY_KEY.joins}"
-)
+WHOLE_GROUP = columns_of(GroupRow)
 
 RECORDS = Listing(
     "records",
@@ -51,11 +49,30 @@ RECORDS_OF_GROUP = RECORDS._replace(
 )
 
 
+@lru_cache(maxsize=256)
+def by_key(names: frozenset[str]) -> Lookup[GroupRow]:
+    """Here and below, the columns are those of a GroupRow and any more."""
+    columns, joins = select(names, "g")
+    return Lookup(columns, "comparison_groups", "g", "key", joins, GroupRow)
+
+
+@lru_cache(maxsize=256)
+def _reached_by(group_id: str, names: frozenset[str]) -> tuple[str, str]:
+    columns, joins = select(names, "g")
+    row = f"select * from comparison_groups where id = {group_id} limit 1"
+    return f"{columns}, {LATEST}", f"cross join lateral ({row}) g {joins}"
+
+
 async def groups_by_id(session: Session, group_ids: Sequence[int]) -> list[GroupRow]:
-    return await session.fetch(
-        f"select {_COLUMNS}, {LATEST} from unnest($1::bigint[]) as asked {_JOINS.format('asked')}",
-        group_ids,
-    )
+    return list((await columns_by_id(session, WHOLE_GROUP, group_ids)).values())
+
+
+async def columns_by_id(
+    session: Session, names: frozenset[str], group_ids: Sequence[int]
+) -> dict[int, GroupRow]:
+    columns, joins = _reached_by("asked", names)
+    rows = await session.fetch(f"select {columns} from unnest($1::bigint[]) as asked {joins}", group_ids)
+    return {row["group_id"]: row for row in rows}
 
 
 def groups(
@@ -64,19 +81,21 @@ def groups(
     gpu: GpuFilter | None = None,
     source: str | None = None,
     of_operation: bool = False,
+    names: frozenset[str] = WHOLE_GROUP,
 ) -> Listing[GroupRow]:
     """Groups in the order of their arrival, read from the index of the narrowest filter."""
     if of_operation or operation is not None or (gpu is None and source is None):
         table, group_id = "comparison_groups m", "m.id"
     else:
         table, group_id = "group_standings m" if source is None else "group_sources m", "m.group_id"
+    columns, joins = _reached_by(group_id, names)
     listing = Listing(
         "groups",
-        f"{_COLUMNS}, {LATEST}",
+        columns,
         table,
         (Key(group_id, "bigint"),),
         parent=Key("m.operation_digest", "text") if of_operation else None,
-        joins=_JOINS.format(group_id),
+        joins=joins,
         row=GroupRow,
     )
     its_gpu = f"(select gpu from group_standings where group_id = {group_id})"

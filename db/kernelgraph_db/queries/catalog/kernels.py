@@ -8,6 +8,7 @@ from kernelgraph_db.paging import Key, Listing
 from kernelgraph_db.queries.catalog import browsing
 from kernelgraph_db.queries.catalog.browsing import LATEST, CatalogRow
 from kernelgraph_db.queries.catalog.gpus import GpuFilter, gpu_condition
+from kernelgraph_db.queries.catalog.runs import RunRow
 
 
 class BestRunRow(TypedDict):
@@ -23,8 +24,6 @@ class BestRunRow(TypedDict):
     operation_digest: str | None
     gpu: str
     shape_key: str
-    # JSON: the size of each axis. Null for a suite, and until the workload is imported.
-    sizes: str | None
 
 
 class SeriesRow(CatalogRow):
@@ -51,12 +50,32 @@ _RANKED_RUNS = """
 """
 
 
+_POINTS = Listing(
+    "points",
+    "",
+    """(
+        select distinct on (r.implementation_digest, r.group_id)
+            r.implementation_digest, s.*, (f.cases -> 0 -> $1::text)::bigint as size
+        from runs r
+        cross join lateral (select * from standings where run_id = r.id limit 1) s
+        cross join lateral (select * from group_facts where group_id = r.group_id limit 1) f
+        cross join lateral (select * from comparison_groups where id = r.group_id limit 1) g
+        where s.rank is not null and not f.suite and jsonb_typeof(f.cases -> 0 -> $1::text) = 'number'
+            and (f.operation_digest, f.gpu, g.protocol_digest, g.metric_key) = ($2, $3, $4, $5)
+        order by r.implementation_digest, r.group_id, s.rank_value, s.tie_order, s.run_id
+    ) s""",
+    (Key("s.size", "bigint"), Key("s.run_id", "bigint")),
+    parent=Key("s.implementation_digest", "text"),
+    row=RunRow,
+)
+
+
 async def best_runs(session: Session, implementation_digests: Sequence[str]) -> list[BestRunRow]:
     return await session.fetch(
         """
         select best.*, g.metric_key, g.protocol_digest, g.operation_digest,
             (select gpu from group_standings where group_id = g.id) as gpu,
-            coalesce(w.shape_key, '') as shape_key, case when not w.suite then w.cases ->> 0 end as sizes
+            coalesce(w.shape_key, '') as shape_key
         from (
             select distinct on (r.implementation_digest, r.group_id)
                 r.implementation_digest, r.group_id, s.run_id, s.rank, r.value
@@ -92,6 +111,15 @@ def series(axis: str, gpu: GpuFilter | None) -> Listing[SeriesRow]:
         parent=Key("k.operation_digest", "text"),
         row=SeriesRow,
     ).filter(gpu_condition("k.gpu", gpu), gpu)
+
+
+def points(axis: str, operation_digest: str, line: SeriesRow) -> Listing[RunRow]:
+    """For each implementation, its best run in each single case of a line, by the case's size on the axis.
+
+    `runs.with_columns` gives it its columns.
+    """
+    args = axis, operation_digest, line["gpu"], line["protocol_digest"], line["metric_key"]
+    return _POINTS._replace(args=args)
 
 
 def leading_kernels(gpu: GpuFilter | None) -> Listing[LeadingKernelRow]:

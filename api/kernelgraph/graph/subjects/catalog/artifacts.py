@@ -46,9 +46,7 @@ _UNKNOWN: ArtifactRow = {
     "withheld_at": None,
     "latest": 0,
 }
-_DETAILS: Loader[str, ArtifactRow] = lookup_loader(
-    browsing.ARTIFACT, lambda row: row, lambda row: 1500 + len(row["uri"] or "")
-)
+_DETAILS: Loader[str, ArtifactRow] = lookup_loader(browsing.ARTIFACT, lambda row: row)
 
 
 @field_of(Run)

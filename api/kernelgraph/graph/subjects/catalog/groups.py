@@ -1,5 +1,6 @@
 """Comparison groups: the runs that may be ranked against each other."""
 
+from functools import lru_cache
 from typing import Annotated, Self, TypeAlias
 
 import strawberry
@@ -8,8 +9,9 @@ from kernelgraph.domain.ids import key_of, row_number
 from kernelgraph.domain.measurements import Direction, direction_of, unit_of
 from kernelgraph.domain.ranking import POLICY_VERSION
 from kernelgraph.graph.connections import After, Before, Connection, First, Last
-from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, field, field_of, input_type, object_type
+from kernelgraph.graph.execution.projections import decided_by, projected
 from kernelgraph.graph.execution.weights import SEARCH_WEIGHT, weighs
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.subjects.catalog.environments import ENVIRONMENTS, Environment, gpu_filter
@@ -17,24 +19,25 @@ from kernelgraph.graph.subjects.catalog.loading import catalog_connection, catal
 from kernelgraph.graph.subjects.catalog.operations import Operation, load_operation
 from kernelgraph.graph.subjects.catalog.orders import CatalogOrder, OrderBy
 from kernelgraph.graph.subjects.catalog.protocols import PROTOCOLS, Protocol
+from kernelgraph.graph.subjects.catalog.run_columns import GROUP
 from kernelgraph.graph.subjects.catalog.workloads import Workload, load_workload
-from kernelgraph_db.database import Session
 from kernelgraph_db.paging import Listing
 from kernelgraph_db.queries.catalog import axes, groups, leaderboards, orders
-from kernelgraph_db.queries.catalog.groups import GroupRow
+from kernelgraph_db.queries.catalog.groups import WHOLE_GROUP, GroupRow
 
 Gpu: TypeAlias = Annotated[str | None, described("Only on this GPU product, as in `NVIDIA B200` or `b200`.")]
 LeaderboardsOnly: TypeAlias = Annotated[bool, described("Leave out each group that is the `twinOf` another.")]
 
 # In nodes, for a field that gives little but reads a row for each of a group's runs or records.
 WHOLE_GROUP_WEIGHT = 200
-_WEIGHT = 1500
 
 
 @object_type
 class ComparisonGroup(Node):
     """The runs that share a workload, a protocol, an environment and a primary metric."""
 
+    # For a plan, which may have had more columns selected.
+    row: strawberry.Private[GroupRow | None] = None
     row_id: strawberry.Private[int]
     comparison_key: strawberry.Private[str | None]
     protocol_digest: strawberry.Private[str]
@@ -54,6 +57,7 @@ class ComparisonGroup(Node):
     @classmethod
     def of(cls, row: GroupRow) -> Self:
         return cls(
+            row=row,
             row_id=row["group_id"],
             comparison_key=row["group_key"],
             protocol_digest=row["protocol_digest"],
@@ -93,11 +97,13 @@ class ComparisonGroup(Node):
         return None if direction is None else direction is Direction.LOWER_IS_BETTER
 
     @field
+    @decided_by("protocol_digest")
     async def protocol(self, info: Info) -> Protocol:
         """How its runs were measured."""
         return await info.context.load_existing(PROTOCOLS, self.protocol_digest)
 
     @field
+    @decided_by("environment_digest")
     async def environment(self, info: Info) -> Environment:
         """What its runs were measured on."""
         return await info.context.load_existing(ENVIRONMENTS, self.environment_digest)
@@ -119,12 +125,22 @@ def comparison_key(root: ComparisonGroup) -> str | None:
     return root.comparison_key
 
 
-async def _rows_by_id(session: Session, group_ids: list[int]) -> dict[int, GroupRow]:
-    return {row["group_id"]: row for row in await groups.groups_by_id(session, group_ids)}
+@lru_cache(maxsize=256)
+def _by_id(columns: frozenset[str]) -> Loader[int, ComparisonGroup]:
+    return catalog_loader(groups.columns_by_id, ComparisonGroup.of, columns)
 
 
-GROUPS = catalog_loader(_rows_by_id, ComparisonGroup.of, weigh=lambda _: _WEIGHT)
-_BY_KEY = lookup_loader(groups.GROUP_BY_KEY, ComparisonGroup.of, lambda _: _WEIGHT)
+@lru_cache(maxsize=256)
+def _by_key(columns: frozenset[str]) -> Loader[str, ComparisonGroup]:
+    return lookup_loader(groups.by_key(columns), ComparisonGroup.of)
+
+
+GROUPS = _by_id(WHOLE_GROUP)
+
+
+async def load_group(info: Info, group_id: int) -> ComparisonGroup:
+    """For a resolver that is `projected(GROUP)`."""
+    return await info.context.load_existing(_by_id(GROUP.columns(info)), group_id)
 
 
 @node_loader("ComparisonGroup")
@@ -134,13 +150,14 @@ async def _load_node(context: Context, key: str) -> ComparisonGroup | None:
 
 
 @field_of(Query)
+@projected(GROUP)
 async def comparison_group(
     info: Info, key: Annotated[str, described("The comparison key, or the group's id.")]
 ) -> ComparisonGroup | None:
     """One comparison group, or null."""
     if not key.startswith("sha256:") and (number := key_of(key, "ComparisonGroup")):
-        return await _load_node(info.context, number)
-    return await info.context.load(_BY_KEY, key)
+        return await info.context.load(_by_id(GROUP.columns(info)), row_number(number) or 0)
+    return await info.context.load(_by_key(GROUP.columns(info)), key)
 
 
 @input_type
@@ -162,6 +179,7 @@ def _arranged(
 
 @field_of(Query, name="comparisonGroups")
 @weighs(SEARCH_WEIGHT, when="orderBy")
+@projected(GROUP)
 async def list_groups(
     info: Info,
     operation: Annotated[str | None, described("Only of the operation with this slug.")] = None,
@@ -175,12 +193,14 @@ async def list_groups(
     order_by: OrderBy = None,
 ) -> Connection[ComparisonGroup]:
     """Comparison groups, in the order in which they arrived."""
-    listing = groups.groups(operation=operation, gpu=await gpu_filter(info.context, gpu), source=source)
+    products = await gpu_filter(info.context, gpu)
+    listing = groups.groups(operation=operation, gpu=products, source=source, names=GROUP.columns(info))
     listing = _arranged(listing, leaderboards_only, order_by)
     return catalog_connection(info, listing, ComparisonGroup.of, first, after, last, before)
 
 
 @field_of(Operation, name="comparisonGroups")
+@projected(GROUP)
 async def list_groups_of_operation(
     root: Operation,
     info: Info,
@@ -194,7 +214,9 @@ async def list_groups_of_operation(
     within: Annotated[AxisRange | None, described("Only those with a case in this range.")] = None,
 ) -> Connection[ComparisonGroup]:
     """Its comparison groups, in the order in which they arrived."""
-    listing = groups.groups(gpu=await gpu_filter(info.context, gpu), of_operation=True)
+    listing = groups.groups(
+        gpu=await gpu_filter(info.context, gpu), of_operation=True, names=GROUP.columns(info)
+    )
     if within is not None:
         listing = axes.groups_in_range(listing, within.axis, within.min, within.max)
     listing = _arranged(listing, leaderboards_only, order_by)

@@ -10,14 +10,16 @@ from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.execution.weights import weighs
 from kernelgraph.graph.roots import Query
+from kernelgraph.graph.row_loaders import rows_by
 from kernelgraph.graph.subjects.catalog.groups import GROUPS, WHOLE_GROUP_WEIGHT, ComparisonGroup
 from kernelgraph.graph.subjects.catalog.implementations import IMPLEMENTATIONS, Implementation
-from kernelgraph.graph.subjects.catalog.kernels import BEST_RUNS
 from kernelgraph.graph.subjects.catalog.runs import Run, load_run
 from kernelgraph_db.paging import KeyType
-from kernelgraph_db.queries.catalog.kernels import BestRunRow
+from kernelgraph_db.queries.catalog.kernels import BestRunRow, best_runs
 
 _CURSOR_TYPES: list[KeyType] = ["text", "text", "bigint"]
+
+_BEST_RUNS = rows_by("implementation_digest", best_runs)
 
 
 def _position(row: BestRunRow) -> tuple[str, str, int]:
@@ -141,7 +143,7 @@ async def head_to_head(
         return None
     of_a, of_b = (
         {row["group_id"]: row for row in sorted(rows or [], key=_position)}
-        for rows in await info.context.load_many(BEST_RUNS, [a, b])
+        for rows in await info.context.load_many(_BEST_RUNS, [a, b])
     )
     return HeadToHead(
         a=one,

@@ -60,10 +60,6 @@ class Implementation(Node):
     def key(self) -> str:
         return self.digest
 
-    @property
-    def weight(self) -> int:
-        return 1500 + 3 * len(self.text) + (self.project.weight if self.project else 0)
-
     @field
     def manifest(self) -> JSON:
         """The manifest as it was first published."""
@@ -80,7 +76,7 @@ class Implementation(Node):
         return self.stored_name or implementation_name(self.title, self.operation_names)
 
 
-IMPLEMENTATIONS = lookup_loader(browsing.IMPLEMENTATION, Implementation.of, lambda found: found.weight)
+IMPLEMENTATIONS = lookup_loader(browsing.IMPLEMENTATION, Implementation.of)
 
 
 @node_loader("Implementation")

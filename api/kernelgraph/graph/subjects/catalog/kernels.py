@@ -1,16 +1,14 @@
 """An operation's kernels: all of them, the one that leads most, and each one's values along an axis."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-import orjson
 import strawberry
 
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, list_connection, load_page
+from kernelgraph.graph.connections import After, Before, Connection, First, Last, load_page
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.execution.projections import projected
 from kernelgraph.graph.execution.weights import weighs
-from kernelgraph.graph.row_loaders import rows_by
 from kernelgraph.graph.subjects.catalog.axes import main_axis
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter
 from kernelgraph.graph.subjects.catalog.groups import WHOLE_GROUP_WEIGHT, Gpu
@@ -21,10 +19,8 @@ from kernelgraph.graph.subjects.catalog.protocols import PROTOCOLS, Protocol
 from kernelgraph.graph.subjects.catalog.run_columns import RUN
 from kernelgraph.graph.subjects.catalog.runs import Run, load_run
 from kernelgraph_db.paging import Window
-from kernelgraph_db.queries.catalog import kernels
+from kernelgraph_db.queries.catalog import kernels, runs
 from kernelgraph_db.queries.catalog.kernels import SeriesRow
-
-BEST_RUNS = rows_by("implementation_digest", kernels.best_runs)
 
 
 @object_type
@@ -47,17 +43,10 @@ class BestKernel:
 class SeriesPoint:
     """A kernel's best run on one case."""
 
-    run_id: strawberry.Private[int]
-
     size: float = attribute("The case's size on the series' axis. Cases that differ on another can share it.")
     value: float = attribute("The run's primary value.")
     rank: int = attribute("The run's rank in its own group.")
-
-    @field
-    @projected(RUN)
-    async def run(self, info: Info) -> Run:
-        """The run."""
-        return await load_run(info.context, self.run_id, RUN.columns(info))
+    run: Run = attribute("The run.")
 
 
 @object_type
@@ -82,25 +71,19 @@ class Series:
         return await info.context.load_existing(PROTOCOLS, self.row["protocol_digest"])
 
     @field
-    async def points(
+    @projected(RUN)
+    def points(
         self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
     ) -> Connection[SeriesPoint]:
         """One for each group in which the kernel ranks, smallest size first."""
-        line = self.operation_digest, self.gpu, self.row["protocol_digest"], self.metric_key
-        points = [
-            SeriesPoint(run_id=row["run_id"], size=size, value=row["value"], rank=row["rank"])
-            for row in await info.context.load_existing(BEST_RUNS, self.row["implementation_digest"])
-            if (row["operation_digest"], row["gpu"], row["protocol_digest"], row["metric_key"]) == line
-            if row["sizes"] and (size := orjson.loads(row["sizes"]).get(self.axis)) is not None
-        ]
-        points.sort(key=_position)
-        return list_connection(
-            info, "points", points, _position, ["bigint"] * 2, lambda point: point, first, after, last, before
-        )
+        line = kernels.points(self.axis, self.operation_digest, self.row)
+        listing = runs.with_columns(line, RUN.columns(info) | {"rank", "value"})
+        kernel = self.row["implementation_digest"]
+        return catalog_connection(info, listing, _point, first, after, last, before, parent=kernel)
 
 
-def _position(point: SeriesPoint) -> tuple[int, int]:
-    return int(point.size), point.run_id
+def _point(row: Any) -> SeriesPoint:
+    return SeriesPoint(size=float(row["key0"]), value=row["value"], rank=row["rank"], run=Run(row=row))
 
 
 @field_of(Operation)

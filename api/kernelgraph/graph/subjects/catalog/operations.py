@@ -19,7 +19,6 @@ from kernelgraph.graph.subjects.catalog.loading import (
     catalog_connection,
     check_filter_length,
     lookup_loader,
-    manifest_weight,
 )
 from kernelgraph.graph.subjects.catalog.orders import OrderBy
 from kernelgraph.graph.subjects.catalog.vocabulary import load_vocabulary
@@ -94,8 +93,8 @@ class Operation(Node):
         return self.document
 
 
-OPERATIONS = lookup_loader(browsing.OPERATION, Operation.of, lambda found: manifest_weight(found.text))
-_BY_SLUG = lookup_loader(browsing.OPERATION_BY_SLUG, Operation.of, lambda found: manifest_weight(found.text))
+OPERATIONS = lookup_loader(browsing.OPERATION, Operation.of)
+_BY_SLUG = lookup_loader(browsing.OPERATION_BY_SLUG, Operation.of)
 
 
 @node_loader("Operation")

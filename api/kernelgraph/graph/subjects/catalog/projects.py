@@ -43,10 +43,6 @@ class Project(Node):
         return self.digest
 
     @property
-    def weight(self) -> int:
-        return 600 + len(self.text)
-
-    @property
     def spec(self) -> Any:
         return orjson.loads(self.text)["spec"]
 
@@ -71,8 +67,8 @@ class Project(Node):
         return orjson.loads(self.text)
 
 
-_BY_DIGEST = lookup_loader(browsing.PROJECT, Project.of, lambda found: found.weight)
-_BY_SLUG = lookup_loader(browsing.PROJECT_BY_SLUG, Project.of, lambda found: found.weight)
+_BY_DIGEST = lookup_loader(browsing.PROJECT, Project.of)
+_BY_SLUG = lookup_loader(browsing.PROJECT_BY_SLUG, Project.of)
 
 
 @node_loader("Project")

@@ -13,11 +13,11 @@ from kernelgraph.graph.execution.projections import projected
 from kernelgraph.graph.execution.weights import weighs
 from kernelgraph.graph.roots import Query
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter
-from kernelgraph.graph.subjects.catalog.groups import GROUPS, WHOLE_GROUP_WEIGHT, ComparisonGroup, Gpu
+from kernelgraph.graph.subjects.catalog.groups import WHOLE_GROUP_WEIGHT, ComparisonGroup, Gpu, load_group
 from kernelgraph.graph.subjects.catalog.implementations import Implementation
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection
 from kernelgraph.graph.subjects.catalog.projects import Project
-from kernelgraph.graph.subjects.catalog.run_columns import RUN
+from kernelgraph.graph.subjects.catalog.run_columns import GROUP, RUN
 from kernelgraph.graph.subjects.catalog.runs import Run, load_optional_run
 from kernelgraph.workflows.errors import BadInput
 from kernelgraph_db.paging import Listing
@@ -50,9 +50,10 @@ class RecordEvent:
         return cls(row=row, at=row["at"], cause=RecordCause(row["cause"]))
 
     @field
+    @projected(GROUP)
     async def group(self, info: Info) -> ComparisonGroup:
         """The group whose record it is."""
-        return await info.context.load_existing(GROUPS, self.row["group_id"])
+        return await load_group(info, self.row["group_id"])
 
     @field
     @projected(RUN)

@@ -1,4 +1,4 @@
-"""The fields of a run, and of what it refers to, that a plan can take straight from one row."""
+"""The fields of a run or a group, and of what these refer to, that a plan can take straight from one row."""
 
 from functools import partial
 from typing import Any
@@ -12,6 +12,7 @@ from kernelgraph.domain.ranking import ComparisonProfile, IneligibleReason
 from kernelgraph.domain.statuses import RunStatus
 from kernelgraph.graph.execution.projections import Part, Projection, Stored, converted
 from kernelgraph.graph.ids import global_id
+from kernelgraph_db.queries.catalog.groups import WHOLE_GROUP
 from kernelgraph_db.queries.catalog.runs import WHOLE_RUN
 
 STATUSES = {status.value: status for status in RunStatus}
@@ -154,3 +155,4 @@ RUN = Projection(
     always=frozenset({"id"}),
     whole=WHOLE_RUN,
 )
+GROUP = Projection("ComparisonGroup", _GROUP.fields, always=WHOLE_GROUP, whole=WHOLE_GROUP)

@@ -9,10 +9,10 @@ from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, enum_type, field, object_type
 from kernelgraph.graph.execution.projections import projected
 from kernelgraph.graph.execution.weights import weighs
-from kernelgraph.graph.subjects.catalog.groups import GROUPS, WHOLE_GROUP_WEIGHT, ComparisonGroup
+from kernelgraph.graph.subjects.catalog.groups import GROUPS, WHOLE_GROUP_WEIGHT, ComparisonGroup, load_group
 from kernelgraph.graph.subjects.catalog.operations import OPERATIONS, Operation
 from kernelgraph.graph.subjects.catalog.rankings import RankedRun
-from kernelgraph.graph.subjects.catalog.run_columns import RUN
+from kernelgraph.graph.subjects.catalog.run_columns import GROUP, RUN
 from kernelgraph.graph.subjects.catalog.runs import load_run
 from kernelgraph_db.paging import Listing
 from kernelgraph_db.queries.catalog.search import MatchRow
@@ -54,16 +54,18 @@ class KernelMatch:
         return [f"{row['axis']} is {row['measured']}, not {row['asked']}."] if row["axis"] else []
 
     @field
+    @projected(GROUP)
     async def group(self, info: Info) -> ComparisonGroup:
         """The group."""
-        return await info.context.load_existing(GROUPS, self.row["group_id"])
+        return await load_group(info, self.row["group_id"])
 
     @field
     @projected(RUN)
     async def best(self, info: Info) -> RankedRun:
         """The group's best run that meets the filters on runs, with its rank in the whole group."""
         run_id, rank, tied = self.row["best"]
-        group, run = await self.group(info), await load_run(info.context, run_id, RUN.columns(info))
+        group = await info.context.load_existing(GROUPS, self.row["group_id"])
+        run = await load_run(info.context, run_id, RUN.columns(info))
         return RankedRun(leader_value=group.leader_value, rank=rank, tied=bool(tied), run=run)
 
 

@@ -11,7 +11,7 @@ from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, field, object_type
 from kernelgraph.graph.roots import Node, node_loader
 from kernelgraph.graph.scalars import JSON
-from kernelgraph.graph.subjects.catalog.loading import lookup_loader, manifest_weight
+from kernelgraph.graph.subjects.catalog.loading import lookup_loader
 from kernelgraph.graph.subjects.catalog.operations import Operation, load_operation
 from kernelgraph_db.queries.catalog import browsing
 from kernelgraph_db.queries.catalog.browsing import WorkloadRow
@@ -106,7 +106,7 @@ class Workload(Node):
         return self.document
 
 
-WORKLOADS = lookup_loader(browsing.WORKLOAD, Workload.of, lambda found: manifest_weight(found.text))
+WORKLOADS = lookup_loader(browsing.WORKLOAD, Workload.of)
 
 
 @node_loader("Workload")
