@@ -129,6 +129,7 @@ NAMES: dict[str, str] = {
     "kernelgraph.server.front.Front": "kernelgraph.server.middleware.RequestMiddleware",
     "kernelgraph.server.sign_in.discovery.Published": "kernelgraph.server.sign_in.discovery.ProviderMetadata",
     "kernelgraph.server.sign_in.provider.talking_to": "kernelgraph.server.sign_in.provider.provider_errors",
+    "kernelgraph.graph.engine.Variant": "kernelgraph.graph.execution.preparing.Variant",
     "kernelgraph.graph.ids.row_id": "kernelgraph_compat.retired.graph.row_id",
     "kernelgraph.graph.subjects.groups.comparison_groups": "kernelgraph_compat.retired.catalog_lists.comparison_groups",
     "kernelgraph.graph.subjects.groups.groups_of_operation": "kernelgraph_compat.retired.catalog_lists.groups_of_operation",
@@ -162,8 +163,12 @@ NAMES: dict[str, str] = {
 # Today's "module.Class" -> {a released method, field or enum member: its new name, or the path of a wrapper}.
 # A wrapper is a function that takes `self`, or a property.
 MEMBERS: dict[str, dict[str, str]] = {
-    "kernelgraph.graph.subjects.catalog.implementations.Implementation": {"weight": "kernelgraph_compat.retired.graph.implementation_weight"},
-    "kernelgraph.graph.subjects.catalog.projects.Project": {"weight": "kernelgraph_compat.retired.graph.project_weight"},
+    "kernelgraph.graph.subjects.catalog.implementations.Implementation": {
+        "weight": "kernelgraph_compat.retired.graph.implementation_weight"
+    },
+    "kernelgraph.graph.subjects.catalog.projects.Project": {
+        "weight": "kernelgraph_compat.retired.graph.project_weight"
+    },
     "kernelgraph_db.local.cluster.Cluster": {"hand_over": "chown_to_server"},
 }
 

@@ -6,7 +6,6 @@ from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.execution.plans import PlanRun
 from kernelgraph.workflows.accounts.users import demo_actor
 from kernelgraph_db.database import DatabaseUnavailable
-from kernelgraph_db.queries.community import attestations
 from tests.builders import digest, ranked_bundle
 
 POST = 'postAttestation(input: {run: $run, type: REPRODUCED, body: $body, observed: "58.4 us"})'
@@ -66,10 +65,12 @@ async def test_a_failure_after_the_commit_repeats_nothing(services, post, monkey
         patch.setattr(PlanRun, "result", broken)
         assert await post(engine) == expected
 
-    async def unavailable(*_):
-        raise DatabaseUnavailable
+    async def unavailable(query, *arguments, fetch=services.db.reader.fetch):
+        if "attestation_stances" in query:
+            raise DatabaseUnavailable
+        return await fetch(query, *arguments)
 
-    monkeypatch.setattr(attestations, "summaries", unavailable)
+    monkeypatch.setattr(services.db.reader, "fetch", unavailable)
     response, stored = await post(engine)
     assert stored == 1
     assert response["data"]["posted"]["userErrors"] == []

@@ -4,7 +4,7 @@ import json
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from kernelgraph.graph import engine
+from kernelgraph.graph.execution import preparing
 from kernelgraph.graph.execution.plans import PlanRun
 
 COUNT, NO_RUNS = "{ runs { totalCount } }", {"runs": {"totalCount": 0}}
@@ -51,7 +51,7 @@ async def test_a_plan_that_fails_alone_is_a_warning(start_api, capfd, monkeypatc
 
 
 async def test_a_failing_compiler_is_logged_and_the_query_is_answered(start_api, capfd, monkeypatch):
-    monkeypatch.setattr(engine, "compile_plan", broken)
+    monkeypatch.setattr(preparing, "compile_plan", broken)
     api = start_api(log_level="warning")
     assert await api.data(COUNT) == NO_RUNS
     assert await fallbacks(api) == NONE | {"not_compiled": 1}
@@ -61,7 +61,7 @@ async def test_a_failing_compiler_is_logged_and_the_query_is_answered(start_api,
 
 async def test_the_setting_turns_plans_off(start_api, monkeypatch):
     compiled = []
-    monkeypatch.setattr(engine, "compile_plan", lambda *a, **k: compiled.append(a))
+    monkeypatch.setattr(preparing, "compile_plan", lambda *a, **k: compiled.append(a))
     monkeypatch.setenv("KERNELGRAPH_COMPILE_PLANS", "false")
     api = start_api()
     assert await api.data(COUNT) == NO_RUNS

@@ -1,37 +1,24 @@
 """Answers GraphQL requests: by a compiled plan where it can, and by the stock executor otherwise."""
 
 import asyncio
-import logging
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 from inspect import isawaitable
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 import orjson
-from cachetools import LRUCache
 from graphql import (
-    GraphQLError,
-    NonNullTypeNode,
-    OperationDefinitionNode,
-    OperationType,
-    VariableDefinitionNode,
     execute,
-    get_operation_ast,
 )
-from graphql.execution import VariableValues, get_variable_values
 
 from kernelgraph.domain.limits import MIB
 from kernelgraph.graph.context import Context, SharedValues
-from kernelgraph.graph.execution.compiler import NotCompilable, Plan, compile_plan, subscription_arguments
-from kernelgraph.graph.execution.cost import Cost, check_cost
-from kernelgraph.graph.execution.documents import Document, read_document
+from kernelgraph.graph.execution.compiler import Plan, subscription_arguments
 from kernelgraph.graph.execution.errors import RequestRefused, describe
 from kernelgraph.graph.execution.fallbacks import FallbackReason, Fallbacks
-from kernelgraph.graph.execution.lanes import Lanes
+from kernelgraph.graph.execution.lanes import Lanes, queues_lookups
 from kernelgraph.graph.execution.metering import (
-    STOCK_VALUES,
     Meter,
     MeteredExecutor,
     NotSmall,
@@ -39,49 +26,17 @@ from kernelgraph.graph.execution.metering import (
     encode,
 )
 from kernelgraph.graph.execution.plans import PlanRun
+from kernelgraph.graph.execution.preparing import NotCached, Operation, Preparer
 from kernelgraph.graph.execution.replay import Replay
-from kernelgraph.graph.execution.weights import SEARCH_WEIGHT
-from kernelgraph.graph.mutations import unstorable_text
 from kernelgraph.graph.pooling import LookupPool, sharing_statements
 from kernelgraph.graph.schema import build_schema
 from kernelgraph.workflows.actors import Actor
-from kernelgraph.workflows.errors import BadInput, LimitExceeded, Refusal, Unavailable
+from kernelgraph.workflows.errors import LimitExceeded, Refusal, Unavailable
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.database import DatabaseUnavailable, Session
 from kernelgraph_db.queries.events.log import EventRow
 
-_DOCUMENT_CACHE_BYTES = 8 * MIB
-_PLAN_CACHE_BYTES = 16 * MIB
 _SHARED_VALUE_BYTES = 24 * MIB
-_PLAN_BYTES_PER_SELECTION = 2000
-
-logger = logging.getLogger(__name__)
-
-
-class Variant(NamedTuple):
-    """An operation's cost and plan, for one set of page sizes and @skip and @include values."""
-
-    cost: Cost
-    plan: Plan | None
-    weight: int
-
-
-class Operation(NamedTuple):
-    """A request that has passed every check that needs no database."""
-
-    document: Document
-    node: OperationDefinitionNode
-    inputs: dict[str, Any]
-    variables: VariableValues
-    variant: Variant
-
-    @property
-    def is_mutation(self) -> bool:
-        return self.node.operation is OperationType.MUTATION
-
-    @property
-    def is_subscription(self) -> bool:
-        return self.node.operation is OperationType.SUBSCRIPTION
 
 
 class Answer(NamedTuple):
@@ -91,10 +46,6 @@ class Answer(NamedTuple):
     cacheable: bool = False
 
 
-class _NotCached(Exception):
-    pass
-
-
 class Engine:
     def __init__(self, services: Services, *, compile_plans: bool = True) -> None:
         self.schema = build_schema()
@@ -102,9 +53,7 @@ class Engine:
         self._limits = services.settings
         self._compile_plans = compile_plans and services.settings.compile_plans
         self.fallbacks = Fallbacks()
-        weight = attrgetter("weight")
-        self._documents: LRUCache[str, Document] = LRUCache(_DOCUMENT_CACHE_BYTES, weight)
-        self._variants: LRUCache[Hashable, Variant] = LRUCache(_PLAN_CACHE_BYTES, weight)
+        self._preparer = Preparer(self.schema, self._limits, compile_plans=self._compile_plans)
         self._shared = SharedValues(_SHARED_VALUE_BYTES)
         self._lookups = LookupPool(self._limits.request_timeout_seconds)
         self._lanes = Lanes(services.settings.database_pool_size)
@@ -130,8 +79,8 @@ class Engine:
         self, query: str, inputs: dict[str, Any], operation_name: str | None
     ) -> Operation:
         """`prepare` for a client's query, which waits for its turn if it is long and not yet cached."""
-        with suppress(_NotCached):
-            return self._prepare(query, inputs, operation_name, cached_only=True)
+        with suppress(NotCached):
+            return self._preparer.prepare(query, inputs, operation_name, cached_only=True)
         try:
             async with asyncio.timeout(self._limits.request_timeout_seconds), self._lanes.new_text(query):
                 return self.prepare(query, inputs, operation_name)
@@ -140,61 +89,7 @@ class Engine:
 
     def prepare(self, query: str, inputs: dict[str, Any], operation_name: str | None) -> Operation:
         """Raises RequestRefused or a Refusal. No SQL runs here."""
-        return self._prepare(query, inputs, operation_name, cached_only=False)
-
-    def _prepare(
-        self, query: str, inputs: dict[str, Any], operation_name: str | None, *, cached_only: bool
-    ) -> Operation:
-        document = self._documents.get(query)
-        if document is None:
-            if cached_only:
-                raise _NotCached
-            document = read_document(self.schema, query, self._limits)
-            with suppress(ValueError):  # Larger than the whole cache.
-                self._documents[query] = document
-        node = get_operation_ast(document.tree, operation_name)
-        if node is None:
-            cause = "No operation has this name." if operation_name else "Name the operation to run."
-            raise RequestRefused("OPERATION_RESOLUTION_FAILURE", GraphQLError(cause))
-        variables = get_variable_values(self.schema, _variables_in_play(node, inputs), inputs, max_errors=20)
-        if isinstance(variables, list):
-            raise RequestRefused(BadInput.code, *variables)
-        if document.unstorable_literal:
-            raise BadInput(f"A text in the query {document.unstorable_literal}.")
-        given = map(inputs.get, document.argument_variables)
-        for fault in unstorable_text([each for each in given if each and each.__class__ is not int]):
-            raise BadInput(fault.message)
-        # In another operation of the document, one of these names may stand for something else.
-        shape = map(variables.coerced.get, document.shaping_variables)
-        key = (document, operation_name, *[each if isinstance(each, int) else None for each in shape])
-        variant = self._variants.get(key)
-        if variant is None:
-            if cached_only:
-                raise _NotCached
-            variant = self._variant(document, node, variables)
-            with suppress(ValueError):
-                self._variants[key] = variant
-        return Operation(document, node, inputs, variables, variant)
-
-    def _variant(
-        self, document: Document, node: OperationDefinitionNode, variables: VariableValues
-    ) -> Variant:
-        cost = check_cost(self.schema, document.tree, node, self._limits, variables.coerced)
-        plan = None
-        if self._compile_plans:
-            try:
-                plan = compile_plan(self.schema, document.tree, node, variables)
-            except (NotCompilable, GraphQLError):
-                pass  # Counted and logged each time that the query runs.
-            except Exception:
-                logger.exception("The plan compiler failed")
-        # A query is stopped when it gets that far. For a mutation it would be too late.
-        if node.operation is OperationType.MUTATION and cost.values > STOCK_VALUES:
-            raise LimitExceeded(
-                f"The request could return {cost.values:,.0f} values, "
-                f"and the limit for mutations is {STOCK_VALUES:,}."
-            )
-        return Variant(cost, plan, document.weight + _PLAN_BYTES_PER_SELECTION * cost.selections)
+        return self._preparer.prepare(query, inputs, operation_name)
 
     def subscription_arguments(self, operation: Operation) -> dict[str, Any]:
         return subscription_arguments(
@@ -234,9 +129,7 @@ class Engine:
         session = db.reader if actor or operation.is_mutation else db.anonymous_reader
         if operation.is_subscription:
             session = self._subscribers_reader
-        lookups = (
-            self._weighted_lookups if 0 < operation.variant.cost.weight < SEARCH_WEIGHT else self._lookups
-        )
+        lookups = self._weighted_lookups if queues_lookups(operation.variant.cost) else self._lookups
         context = Context(self.services, actor, session, self._shared, lookups, meter, event)
         try:
             data, errors = await self._run(operation, context)
@@ -320,12 +213,3 @@ class Engine:
             if isinstance(error.original_error, ResponseTooLarge):
                 raise error.original_error
         return result.data, [entry for error in result.errors or () for entry in describe(error)]
-
-
-def _variables_in_play(node: OperationDefinitionNode, inputs: dict[str, Any]) -> list[VariableDefinitionNode]:
-    """Leaves out the optional ones that have no value, as most of a page's paging variables are."""
-    return [
-        each
-        for each in node.variable_definitions or ()
-        if each.variable.name.value in inputs or each.default_value or isinstance(each.type, NonNullTypeNode)
-    ]

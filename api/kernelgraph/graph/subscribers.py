@@ -10,8 +10,9 @@ from uuid import UUID
 
 import orjson
 
-from kernelgraph.graph.engine import Engine, Operation
+from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.execution.errors import AnswerFailed
+from kernelgraph.graph.execution.preparing import Operation
 from kernelgraph.graph.pooling import LookupPool
 from kernelgraph.graph.subjects.events.events import position_of, selection_of
 from kernelgraph.workflows.actors import Actor

@@ -7,9 +7,10 @@ from contextlib import nullcontext
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
-from kernelgraph.graph.engine import Answer, Engine, Operation
+from kernelgraph.graph.engine import Answer, Engine
 from kernelgraph.graph.execution.errors import RequestRefused, describe
 from kernelgraph.graph.execution.metering import encode
+from kernelgraph.graph.execution.preparing import Operation
 from kernelgraph.server import graphql_requests
 from kernelgraph.server.credentials import Credentials
 from kernelgraph.server.graphql_requests import (

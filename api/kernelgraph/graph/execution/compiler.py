@@ -3,14 +3,10 @@
 A plan handles only the case in which nothing goes wrong. Any error, and any null in a non-null field,
 raises out of it, and the stock executor then runs the query to report each error with its path.
 A mutation's resolver runs once, before its plan, which only completes the payload.
-
-The generated source is made of this file's templates, counters and the schema's Python names. All that
-comes from the client, response keys included, reaches it as a value in its namespace.
 """
 
 from collections.abc import Awaitable, Callable
 from itertools import repeat
-from textwrap import indent
 from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeAlias
 
@@ -29,7 +25,6 @@ from graphql import (
     IntValueNode,
     OperationDefinitionNode,
     get_named_type,
-    get_nullable_type,
     is_leaf_type,
 )
 from graphql.execution import VariableValues
@@ -37,7 +32,7 @@ from graphql.execution import VariableValues
 from kernelgraph.graph.execution import internals
 from kernelgraph.graph.execution.arguments import ArgumentReader, argument_reader
 from kernelgraph.graph.execution.internals import FieldCollector, FieldGroup, Resolver
-from kernelgraph.graph.execution.metering import object_cost
+from kernelgraph.graph.execution.plan_source import PlanSource, Select
 from kernelgraph.graph.execution.projections import (
     Converted,
     Part,
@@ -50,48 +45,6 @@ from kernelgraph.graph.execution.projections import (
 
 # Takes the request's context and variables, and gives the payload.
 Mutate: TypeAlias = Callable[[Any, VariableValues], Awaitable[object]]
-
-# Tests for a value that needs no serialising. NaN and infinity fail the one for Float.
-_ALREADY_SERIALISED = {
-    "String": "({v} := {value}).__class__ is str",
-    "ID": "({v} := {value}).__class__ is str",
-    "Boolean": "({v} := {value}).__class__ is bool",
-    "Int": "({v} := {value}).__class__ is int and -2147483648 <= {v} <= 2147483647",
-    "Float": "({v} := {value}).__class__ is float and {v} - {v} == 0",
-}
-_TEXT_TYPES = ("String", "ID")
-_SELECT = """\
-def {name}(root, run):
-    if root is None:
-        raise TypeError("null in a non-null field")
-{row}\
-    out = {{{entries}}}
-    meter = run.meter
-    meter.bytes_left -= {size}
-    meter.values_left -= {values}
-{awaited}\
-    if meter.bytes_left < 0 or meter.values_left < 0:
-        meter.spend(0)
-    return out
-"""
-_AWAIT = """\
-    work = {call}
-    try:
-        wait = work.send(None)
-    except StopIteration as done:
-        out[{key}] = {completed}
-    else:
-        run.park(wait, work, out, {key}, {complete})
-"""
-# For a field that one column decides. Most rows repeat the value of an earlier one.
-_REUSE = """\
-    built = run.built.get(({complete}, row[{column!r}]))
-    if built is not None:
-        out[{key}], size, values, _ = built
-        meter.bytes_left -= size
-        meter.values_left -= values
-    else:
-{otherwise}"""
 
 
 class NotCompilable(Exception):
@@ -119,8 +72,7 @@ def compile_plan(
     fields = compiler.collector.root_fields(root_type)
     mutate = _mutation_caller(root_type, fields) if root_type is schema.mutation_type else None
     root = compiler.selection(root_type, fields)
-    exec("\n".join(compiler.functions), compiler.namespace)
-    return Plan(compiler.namespace[root], compiler.arguments, mutate)
+    return Plan(compiler.source.load(root), compiler.arguments, mutate)
 
 
 def subscription_arguments(
@@ -148,20 +100,8 @@ class _Compiler:
     def __init__(self, schema: GraphQLSchema, collector: FieldCollector, meter_text: bool) -> None:
         self.schema = schema
         self.collector = collector
-        self.meter_text = meter_text
-        self.namespace: dict[str, Any] = {}
-        self.functions: list[str] = []
+        self.source = PlanSource(meter_text=meter_text)
         self.arguments: list[ArgumentReader] = []
-        self.names = 0
-
-    def name(self, prefix: str) -> str:
-        self.names += 1
-        return f"{prefix}{self.names}"
-
-    def constant(self, value: object) -> str:
-        name = self.name("c")
-        self.namespace[name] = value
-        return name
 
     def selection(
         self,
@@ -174,55 +114,31 @@ class _Compiler:
 
         With `part`, the function takes a row in place of the object.
         """
-        entries, lengths = [], []
-        awaited: list[str] = []
-        totals: list[str] = []
-        key_bytes, values = object_cost(fields)
         has_row = wanted is not None and parent.name == wanted.projection.type_name
         in_row = part.fields if part else wanted.projection.fields if wanted and has_row else {}
+        select = Select(self.source, fields, row="root" if part else "root.row" if has_row else None)
         for response_key, details in fields.items():
-            key, node = self.constant(response_key), internals.first_node(details)
-            if node.name.value == "__typename":
-                entries.append(f"{key}: {self.constant(parent.name)}")
-                key_bytes += len(parent.name)
+            key, name = self.source.constant(response_key), internals.first_node(details).name.value
+            if name == "__typename":
+                select.add_text(key, self.source.constant(parent.name))
                 continue
-            definition = parent.fields.get(node.name.value)
+            definition = parent.fields.get(name)
             if definition is None or (resolver := internals.resolver_of(definition)).has_extensions:
                 raise NotCompilable
             # An object's texts are counted in one sum, which is faster than a call for each.
-            summed = (
-                self.meter_text and getattr(get_nullable_type(definition.type), "name", "") in _TEXT_TYPES
-            )
-            stored = in_row.get(node.name.value)
+            is_text = self.source.meters(definition.type)
+            add = select.add_text if is_text else select.add
             if parent is self.schema.mutation_type:
-                value = self.value(definition.type, details, "root", counted=summed)
-            elif wanted and stored and self.is_stored(stored, definition, details):
-                value = self.stored(stored, definition, details, wanted, summed)
+                add(key, self.value(definition.type, details, "root", counted=is_text))
+            elif wanted and (stored := in_row.get(name)) and self.is_stored(stored, definition, details):
+                add(key, self.stored(stored, definition, details, wanted, is_text))
+            elif resolver.is_async:
+                # A connection's total may follow from its page, if that was asked for first.
+                statements = self.resolved(key, definition, details, wanted, has_row, is_text)
+                select.add_awaited(key, statements, last=name == "totalCount")
             else:
-                value = self.resolved(key, definition, details, wanted, has_row, summed)
-                if resolver.is_async:
-                    entries.append(f"{key}: None")
-                    # A connection's total may follow from its page, if that was asked for first.
-                    (totals if node.name.value == "totalCount" else awaited).append(value)
-                    continue
-            if summed:
-                text = self.name("text")
-                value = f"({text} := {value})"
-                lengths.append(f"len({text} or '')")
-            entries.append(f"{key}: {value}")
-        name = self.name("select")
-        size = " + ".join([str(key_bytes), *lengths])
-        self.functions.append(
-            _SELECT.format(
-                name=name,
-                row="    row = root\n" if part else "    row = root.row\n" if has_row else "",
-                entries=", ".join(entries),
-                size=size,
-                values=values,
-                awaited="".join(awaited + totals),
-            )
-        )
-        return name
+                add(key, self.resolved(key, definition, details, wanted, has_row, is_text))
+        return select.define()
 
     def is_stored(self, stored: Stored, definition: GraphQLField, details: FieldGroup) -> bool:
         """Whether a field, with all that is selected of it, can be taken from the row."""
@@ -247,7 +163,9 @@ class _Compiler:
             return f"row[{name!r}]"
 
         def call(conversion: Converted) -> str:
-            return f"{self.constant(conversion.function)}({', '.join(map(column, conversion.columns))})"
+            return (
+                f"{self.source.constant(conversion.function)}({', '.join(map(column, conversion.columns))})"
+            )
 
         if not isinstance(stored, Part):
             value = column(stored) if isinstance(stored, str) else call(stored)
@@ -255,7 +173,7 @@ class _Compiler:
         kind: Any = get_named_type(definition.type)
         select = self.selection(kind, self.collector.subfields(kind, details), wanted, stored)
         if stored.rows:
-            return f"list(map({select}, {call(stored.rows)}, {self.constant(repeat)}(run)))"
+            return f"list(map({select}, {call(stored.rows)}, {self.source.constant(repeat)}(run)))"
         if stored.unless_null:
             return f"(None if {column(stored.unless_null)} is None else {select}(row, run))"
         return f"{select}(row, run)"
@@ -276,29 +194,21 @@ class _Compiler:
             wanted.columns.update(reading.columns if reading else wanted.projection.whole if has_row else ())
         # The wanted columns are gathered through connections and edges, as far as the objects with the rows.
         below = None if has_row else wanted
-        info, columns = "run", self.name("columns")
+        info, columns = "run", self.source.name("columns")
         if projection := projection_of(resolver.function):
             below = _Wanted(projection, set(projection.always))
-            info = f"{self.constant(ProjectedInfo)}(run.context, {columns})"
+            info = f"{self.source.constant(ProjectedInfo)}(run.context, {columns})"
         call = self.call(definition, resolver, internals.first_node(details), info)
         if resolver.is_async:
             completed = self.value(definition.type, details, "value", loaded=True, wanted=below)
         else:
             completed = self.value(definition.type, details, call, counted=counted, wanted=below)
         if projection and below:
-            self.namespace[columns] = frozenset(below.columns)
+            self.source.namespace[columns] = frozenset(below.columns)
         if not resolver.is_async:
             return completed
-        complete = self.name("complete")
-        self.functions.append(f"def {complete}(value, run):\n    return {completed}")
-        if not (reading and reading.decides):
-            return _AWAIT.format(
-                call=call, key=key, complete=complete, completed=f"{complete}(done.value, run)"
-            )
-        [column] = reading.columns
-        completed = f"run.remember({complete}, row[{column!r}], done.value)"
-        otherwise = indent(_AWAIT.format(call=call, key=key, complete=complete, completed=completed), "    ")
-        return _REUSE.format(complete=complete, column=column, key=key, otherwise=otherwise)
+        decided_by = reading.columns[0] if reading and reading.decides else None
+        return self.source.awaiting(key, call, completed, decided_by)
 
     def call(self, definition: GraphQLField, resolver: Resolver, node: FieldNode, info: str) -> str:
         """An expression that calls a resolver directly, skipping Strawberry's wrappers."""
@@ -311,7 +221,7 @@ class _Compiler:
         if definition.args:
             parameters.append(f"**run.arguments[{len(self.arguments)}]")
             self.arguments.append(argument_reader(definition, node))
-        return f"{self.constant(resolver.function)}({', '.join(parameters)})"
+        return f"{self.source.constant(resolver.function)}({', '.join(parameters)})"
 
     def value(
         self,
@@ -325,36 +235,26 @@ class _Compiler:
         """An expression that completes `value`, itself an expression, and evaluates it once."""
         if isinstance(kind, GraphQLNonNull):
             return self.non_null(kind.of_type, details, value, loaded, counted, wanted)
-        v = self.name("v")
+        v = self.source.name("v")
         completed = self.non_null(kind, details, v, loaded, counted, wanted)
         return f"(None if ({v} := {value}) is None else {completed})"
 
     def non_null(
         self, kind: Any, details: FieldGroup, value: str, loaded: bool, counted: bool, wanted: _Wanted | None
     ) -> str:
-        v = self.name("v")
         if isinstance(kind, GraphQLList):
-            each, item = self.name("each"), self.value(kind.of_type, details, "item", wanted=wanted)
-            self.functions.append(f"def {each}(items, run):\n    return [{item} for item in items]")
+            item = self.value(kind.of_type, details, "item", wanted=wanted)
+            each = self.source.function("each", "items", f"[{item} for item in items]")
             items = f"{each}({value}, run)"
             return f"run.meter.leaves({items})" if is_leaf_type(get_named_type(kind)) else items
-        if isinstance(kind, GraphQLEnumType):
-            members = internals.enum_class(kind)
-            return f"{self.constant({member: kind.serialize(member) for member in members})}[{value}]"
-        if isinstance(kind, GraphQLScalarType):
-            if kind.name == "JSON":
-                return f"run.meter.json({value})"
-            serialise = self.constant(kind.coerce_output_value)
-            if kind.name not in _ALREADY_SERIALISED:
-                return f"{serialise}({value})"
-            leaf = f"({v} if {_ALREADY_SERIALISED[kind.name].format(v=v, value=value)} else {serialise}({v}))"
-            uncounted_text = self.meter_text and kind.name in _TEXT_TYPES and not counted
-            return f"run.meter.text({leaf})" if uncounted_text else leaf
+        if isinstance(kind, GraphQLEnumType | GraphQLScalarType):
+            return self.source.leaf(kind, value, counted=counted)
         if isinstance(kind, GraphQLInterfaceType):
             cases = ", ".join(
-                f"{self.constant(internals.object_class(each))}: {self.object(each, details)}"
+                f"{self.source.constant(internals.object_class(each))}: {self.object(each, details)}"
                 for each in self.schema.get_possible_types(kind)
             )
+            v = self.source.name("v")
             return f"{{{cases}}}[({v} := {value}).__class__]({v}, run)"
         if not isinstance(kind, GraphQLObjectType):
             raise NotCompilable

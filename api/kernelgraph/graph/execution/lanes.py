@@ -59,8 +59,7 @@ class Lanes:
         return (self._long_texts if len(query) > _LONG_TEXT else self._texts).turn()
 
     def by_weight(self, cost: Cost) -> Lane:
-        """A request that weighs less than a search takes a turn for each of its lookups instead."""
-        if cost.weight < SEARCH_WEIGHT:
+        if not cost.weight or queues_lookups(cost):
             return _NO_LANE
         return self._heavy if cost.weight > _HEAVY_WEIGHT else self.weighted
 
@@ -74,6 +73,11 @@ class Lanes:
     def mutation(self, cost: Cost) -> Lane:
         """A mutation cannot start again, so its estimate decides."""
         return self._large_mutation if _may_be_large(cost) else _NO_LANE
+
+
+def queues_lookups(cost: Cost) -> bool:
+    """Whether a request weighs so little that only its lookups take turns in `Lanes.weighted`, not itself."""
+    return 0 < cost.weight < SEARCH_WEIGHT
 
 
 def _may_be_large(cost: Cost) -> bool:

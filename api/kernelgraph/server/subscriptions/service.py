@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from starlette.requests import HTTPConnection
 from starlette.types import Scope
 
-from kernelgraph.graph.engine import Engine, Operation
+from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.execution.errors import describe
+from kernelgraph.graph.execution.preparing import Operation
 from kernelgraph.graph.subscribers import SendAnswer, Subscriber, Subscribers
 from kernelgraph.server.credentials import Credentials
 from kernelgraph.server.subscriptions.capacity import Capacity

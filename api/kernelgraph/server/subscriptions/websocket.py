@@ -9,9 +9,9 @@ from typing import Any
 from starlette.requests import HTTPConnection
 from starlette.types import Receive, Scope, Send
 
-from kernelgraph.graph.engine import Operation
 from kernelgraph.graph.execution.errors import describe, error_entry
 from kernelgraph.graph.execution.metering import encode
+from kernelgraph.graph.execution.preparing import Operation
 from kernelgraph.server.admission import Admission
 from kernelgraph.server.graphql_requests import Parameters, from_message, parameters_of
 from kernelgraph.server.replies import HttpRefusal, bad_request
