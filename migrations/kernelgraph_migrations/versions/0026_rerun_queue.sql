@@ -28,6 +28,8 @@ begin
     case tg_table_name
         when 'people' then insert into rerun_queue_changes (person_id) values (new.id);
         when 'users' then insert into rerun_queue_changes (person_id) values (new.person_id);
+        when 'project_claims' then
+            insert into rerun_queue_changes (person_id) select person_id from users where id = new.claimant_id;
         when 'workload_bounds' then
             insert into rerun_queue_changes (run_ids) select array(
                 select unnest(array(select id from runs where group_id = g.id))
@@ -44,13 +46,16 @@ create trigger changes_rerun_queue after insert or update of state on attestatio
     for each row when (new.type <> 'ENVIRONMENT_NOTE') execute function note_queue_change();
 create trigger changes_rerun_queue after insert or update of state on issue_reports
     for each row execute function note_queue_change();
+-- A maintainer's own attestations do not count.
+create trigger changes_rerun_queue after update of state on project_claims
+    for each row when ((old.state = 'APPROVED') <> (new.state = 'APPROVED')) execute function note_queue_change();
 create trigger changes_rerun_queue after insert or update or delete on rerun_requests
     for each row execute function note_queue_change();
 create trigger changes_rerun_queue after insert or update on workload_bounds
     for each row execute function note_queue_change();
 create trigger changes_rerun_queue after update of suspended_at on people
     for each row execute function note_queue_change();
-create trigger changes_rerun_queue after update of deleted_at on users
+create trigger changes_rerun_queue after update of deleted_at, person_id on users
     for each row execute function note_queue_change();
 
 insert into rerun_queue_changes (run_ids) select array_agg(id) from runs group by id / 5000;
