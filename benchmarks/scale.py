@@ -23,6 +23,7 @@ class Side(NamedTuple):
     token: str
 
     def warm_up(self, name: str) -> None:
+        """The first answer may count a whole list, and outlast a load."""
         self.server.ask((self.public | self.staff)[name][0], self._token_for(name))
 
     def load(self, name: str, seconds: float) -> harness.Result:

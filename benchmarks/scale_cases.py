@@ -28,7 +28,9 @@ _GROUPS = """query ($gpu: String, $order: CatalogOrder) {
     nodes { key operation { slug } workload { label } environment { gpu } } } }"""
 _OPERATIONS = """query ($order: CatalogOrder) {
   operations(first: 50, orderBy: $order) { nodes { slug name family } } }"""
-_EVENTS = "{ events(last: 50) { nodes { kind summary run { digest } } } }"
+# The made-up reports come last and all together, so an unfiltered page would first pass over them all.
+_EVENTS = """{ events(last: 50, filter: {kinds: [ATTESTATION_POSTED]}) {
+  nodes { kind summary run { digest } } } }"""
 
 # Each filter takes values that fill a page in the real catalog too, so both sides return as much.
 FILTER_VALUES = {
@@ -119,7 +121,7 @@ def public_cases(server: Server, url: str) -> Cases:
         "50 groups on a GPU": [body for gpu in gpus for body in _one(_GROUPS, gpu=gpu)],
         **{f"50 groups by {order}": _one(_GROUPS, order=order) for order in orders},
         **{f"50 operations by {order}": _one(_OPERATIONS, order=order) for order in orders},
-        "The newest 50 events": _one(_EVENTS),
+        "The newest 50 events of a kind": _one(_EVENTS),
         **{
             f"Search `{text}`": [
                 {"query": query, "variables": {"text": text.replace("N", str(size))}}

@@ -111,7 +111,7 @@ def _on_operations(wanted: Wanted, narrowing: Narrowing, bind: _Arguments) -> tu
         f"f.operation_digest = {browsing.OPERATION_NAMED.format(bind(slug, 'text'))}" for slug in wanted.slugs
     ]
     # Only to reach an index, since `_readings` checks the axes. Comparing long lists is slow.
-    if wanted.axes and not conditions:
+    if wanted.axes and not (conditions or narrowing.families):
         conditions.append(f"f.axes && {bind(min((axis.candidates for axis in wanted.axes), key=len))}")
     conditions += [f"f.dtypes && {bind(choice)}" for choice in narrowing.dtypes]
     conditions += [f"f.models && {bind(choice)}" for choice in narrowing.models]
