@@ -7,7 +7,7 @@ import pytest
 from kernelgraph.graph.engine import Engine
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.errors import Unavailable
-from kernelgraph.workflows.services import Services
+from kernelgraph.workflows.services import Services, connect
 from tests.builders import ranked_bundle
 from tests.support.commands import environment, serving
 from tests.support.waiting import eventually
@@ -66,6 +66,36 @@ async def test_waiting_searches_and_retractions_hold_up_nobody_else(served, supe
         assert posted["postAttestation"]["attestation"]
         assert await superuser.fetchval(WAITING) == 1
     assert await waiting == [{"retractRun": {"userErrors": []}}] * 9
+
+
+@pytest.mark.parametrize(("page", "statements"), [(100, 60), (1, 1)], ids=["possibly large", "proves large"])
+async def test_light_and_weighty_requests_never_wait_for_each_other(
+    settings, publish, monkeypatch, page, statements
+):
+    await publish(ranked_bundle(1, 2))
+    monkeypatch.setattr("kernelgraph.graph.execution.metering._SMALL_STATEMENTS", statements)
+    groups = (
+        f"comparisonGroups(first: {page}) {{ nodes {{ ranking(first: {page}) {{ nodes {{ rank }} }} }} }}"
+    )
+    light = f"{{ findKernels {{ __typename }} {groups} }}"
+    search = f'{{ projects(search: "p") {{ totalCount }} {groups} }}'
+    changed = {"database_pool_size": 4, "request_timeout_seconds": 10}
+    async with connect(settings.model_copy(update=changed)) as services:
+        engine = Engine(services)
+        lights = asyncio.gather(engine.execute(light), engine.execute(light))
+        while not lights.done():
+            assert "errors" not in await engine.execute(search)
+    assert not any("errors" in answer for answer in await lights)
+
+
+async def test_every_statement_of_a_light_request_takes_a_turn(services, superuser, publish):
+    await publish(ranked_bundle(1, 2))
+    engine, query = Engine(services), "{ comparisonGroups(first: 1) { nodes { rankedSince } } }"
+    async with superuser.transaction():
+        await superuser.execute("lock table retractions")
+        waiting = await blocked(superuser, map(engine.execute, [query] * 8), 3)
+        assert await superuser.fetchval(WAITING) == 3
+    assert not any("errors" in answer for answer in await waiting)
 
 
 async def test_long_new_queries_take_turns_and_the_rest_pass_them():

@@ -198,7 +198,7 @@ class Context:
 
     async def _fetch(self, query: str, /, *args: Any) -> list[Row]:
         self.meter.start_statement()
-        statement = self._session.fetch(query, *args)
+        statement = self._lookups.fetch_alone(self._session, query, *args)
         # A plan steps many resolvers within one task, so a statement has to advance in a task of its own.
         rows = await (statement if asyncio.current_task() in self._tasks else self._spawn(statement))
         self.meter.loaded(rows)

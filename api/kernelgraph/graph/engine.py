@@ -100,20 +100,21 @@ class Engine:
         self, operation: Operation, actor: Actor | None, event: EventRow | None = None
     ) -> Answer:
         """A subscription is answered for one event at a time, within the limits of a query."""
-        cost, lanes = operation.variant.cost, self._lanes
+        cost, lanes, limits = operation.variant.cost, self._lanes, self._limits
+        lookups = self._weighted_lookups if queues_lookups(cost) else self._lookups
         try:
-            async with asyncio.timeout(self._limits.request_timeout_seconds), lanes.by_weight(cost):
+            async with asyncio.timeout(limits.request_timeout_seconds), lanes.by_weight(cost):
                 if operation.is_mutation:
                     async with lanes.mutation(cost):
-                        return await self._answer(operation, actor, Meter(self._limits))
+                        return await self._answer(operation, actor, Meter(limits), lookups)
                 with suppress(NotSmall):
                     async with lanes.first_try(cost):
-                        return await self._answer(operation, actor, Meter(self._limits, small=True), event)
+                        return await self._answer(operation, actor, Meter(limits, small=True), lookups, event)
                 # It has let go of all that it loaded, so waiting takes no memory.
                 async with lanes.large_query():
-                    return await self._answer(operation, actor, Meter(self._limits), event)
+                    return await self._answer(operation, actor, Meter(limits), self._lookups, event)
         except TimeoutError:
-            limit = self._limits.describe("request_timeout_seconds")
+            limit = limits.describe("request_timeout_seconds")
             errors = describe(LimitExceeded(f"The request took longer than {limit} seconds."))
         except Exception as error:
             errors = describe(error)
@@ -123,13 +124,17 @@ class Engine:
         return Answer(encode({"data": None, "errors": errors}), has_errors=True, retryable=retryable)
 
     async def _answer(
-        self, operation: Operation, actor: Actor | None, meter: Meter, event: EventRow | None = None
+        self,
+        operation: Operation,
+        actor: Actor | None,
+        meter: Meter,
+        lookups: LookupPool,
+        event: EventRow | None = None,
     ) -> Answer:
         db = self.services.db
         session = db.reader if actor or operation.is_mutation else db.anonymous_reader
         if operation.is_subscription:
             session = self._subscribers_reader
-        lookups = self._weighted_lookups if queues_lookups(operation.variant.cost) else self._lookups
         context = Context(self.services, actor, session, self._shared, lookups, meter, event)
         try:
             data, errors = await self._run(operation, context)

@@ -1,7 +1,7 @@
 """Batches small lookups from concurrent requests into one SQL statement."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
@@ -47,6 +47,12 @@ class LookupPool:
         """What the batch found, for these keys and for those of other requests."""
         return self._join((session, query, arguments), keys, single=False)
 
+    def fetch_alone(self, session: Session, query: str, *args: Any) -> Coroutine[Any, Any, list[Row]]:
+        """A statement that is not shared, and takes its turn as a batch does."""
+        if self._turns is None:
+            return session.fetch(query, *args)
+        return _fetch_in_turn(self._turns, session, query, *args)
+
     def _join(self, batch: _Batch, keys: Sequence[Hashable], *, single: bool) -> asyncio.Future[Any]:
         loop, waiters = asyncio.get_running_loop(), self._open.get(batch)
         if waiters is None:
@@ -84,6 +90,11 @@ class LookupPool:
                 answer.set_exception(failure)
             else:
                 answer.set_result(found.get(asked[0]) if single else found)
+
+
+async def _fetch_in_turn(turns: asyncio.Semaphore, session: Session, query: str, *args: Any) -> list[Row]:
+    async with turns:
+        return await session.fetch(query, *args)
 
 
 @dataclass(frozen=True)

@@ -76,8 +76,11 @@ class Lanes:
 
 
 def queues_lookups(cost: Cost) -> bool:
-    """Whether a request weighs so little that only its lookups take turns in `Lanes.weighted`, not itself."""
-    return 0 < cost.weight < SEARCH_WEIGHT
+    """Whether a request is so light that only its statements take turns in `Lanes.weighted`, not itself.
+
+    It must not wait for a turn from inside a later lane, since those who hold the turns may wait for that.
+    """
+    return 0 < cost.weight < SEARCH_WEIGHT and not _may_be_large(cost)
 
 
 def _may_be_large(cost: Cost) -> bool:
