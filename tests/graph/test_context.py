@@ -1,4 +1,8 @@
+from kernelgraph.graph.context import Context, Loader, SharedValues
 from kernelgraph.graph.engine import Engine
+from kernelgraph.graph.pooling import LookupPool
+from kernelgraph.settings import Settings
+from kernelgraph.workflows.services import Services
 from tests.builders import ranked_bundle
 
 
@@ -14,3 +18,21 @@ async def test_an_error_leaves_a_shared_batch_to_the_fields_that_still_need_it(s
     }"""
     answer = await engine.execute(query, group)
     assert answer["data"] == {"failing": None, "sound": {"records": {"nodes": [{"cause": "NEW_RUN"}]}}}
+
+
+async def test_a_value_is_not_shared_as_that_of_a_publication_which_came_while_it_loaded():
+    shared, loads = SharedValues(1000), []
+
+    async def fetch(context, keys):
+        loads.append(keys)
+        context.saw_publication(2)  # as another statement of the request would
+        return {"key": len(loads)}
+
+    loader = Loader(fetch, weigh=lambda _: 1)
+
+    async def load_after(publication):
+        context = Context(Services(None, Settings()), None, None, shared, LookupPool(60))
+        context.saw_publication(publication)
+        return await context.load(loader, "key")
+
+    assert [await load_after(publication) for publication in (1, 2, 2)] == [1, 2, 2]

@@ -188,9 +188,10 @@ class Context:
         return task
 
     async def _load_batch(self, loader: Loader[K, V]) -> None:
-        keys = list(self._open_batches.pop(loader)[0])
+        keys, publication = list(self._open_batches.pop(loader)[0]), self._publication
         found = await loader.fetch(self, keys)
-        if loader.weigh is None:
+        # If another statement reported a publication meanwhile, these values may be older than that.
+        if loader.weigh is None or publication not in (None, self._publication):
             self._values.update({(loader, key): found.get(key) for key in keys})
             return
         for key in keys:
