@@ -15,6 +15,9 @@ from benchmarks.harness import Server, medians, print_table
 from benchmarks.scale_cases import Cases, public_cases, staff_cases
 from benchmarks.scaled_catalog import write_scaled
 
+_MANY_REQUESTS = 100
+_WARM_UP_SECONDS = 4
+
 
 class Side(NamedTuple):
     server: Server
@@ -23,8 +26,11 @@ class Side(NamedTuple):
     token: str
 
     def warm_up(self, name: str) -> None:
-        """The first answer may count a whole list, and outlast a load."""
-        self.server.ask((self.public | self.staff)[name][0], self._token_for(name))
+        """The first answer may count a whole list. Many different requests must also fill the buffers."""
+        bodies = (self.public | self.staff)[name]
+        self.server.ask(bodies[0], self._token_for(name))
+        if len(bodies) > _MANY_REQUESTS:
+            self.load(name, _WARM_UP_SECONDS)
 
     def load(self, name: str, seconds: float) -> harness.Result:
         bodies = (self.public | self.staff)[name]

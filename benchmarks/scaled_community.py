@@ -64,28 +64,26 @@ _HIDDEN = "select 'Attestation:' || id from attestations where state = 'HIDDEN' 
 def fill(home: Path, url: str) -> str:
     """Fill the catalog unless that was done before. Gives the token of an admin with half of all events."""
     token = harness.kernelgraph(url, "token", "create", STAFF, "--role", "admin").strip()
-    asyncio.run(_fill(url, home / "filled"))
+    if not (home / "filled").exists():
+        asyncio.run(_fill(url))
+        (home / "filled").touch()
     return token
 
 
-async def _fill(url: str, done: Path) -> None:
+async def _fill(url: str) -> None:
     owner = await asyncpg.connect(url)
     try:
+        await owner.execute(_FILL)
+        hidden = [row[0] for row in await owner.fetch(_HIDDEN)]
         async with connect(Settings(database_url=url)) as services:
-            if not done.exists():
-                await owner.execute(_FILL)
-                moderator = await demo_actor(services, "demo-moderator")
-                hidden = [row[0] for row in await owner.fetch(_HIDDEN)]
-                for start in range(0, len(hidden), _AUDITED_AT_ONCE):
-                    async with services.db.transaction(Role.COMMUNITY) as tx:
-                        targets = hidden[start : start + _AUDITED_AT_ONCE]
-                        await audit.record_each(
-                            tx, moderator, AuditAction.ATTESTATION_HIDE, targets, "Made up."
-                        )
-                await sequencing.catch_up(services)
-                await owner.execute(_NOTIFY, STAFF)
-                done.touch()
+            moderator = await demo_actor(services, "demo-moderator")
+            for start in range(0, len(hidden), _AUDITED_AT_ONCE):
+                targets = hidden[start : start + _AUDITED_AT_ONCE]
+                async with services.db.transaction(Role.COMMUNITY) as tx:
+                    await audit.record_each(tx, moderator, AuditAction.ATTESTATION_HIDE, targets, "Made up.")
+            await sequencing.catch_up(services)
             await rerun_queue.catch_up(services)
+        await owner.execute(_NOTIFY, STAFF)
         await owner.execute("vacuum analyze")
     finally:
         await owner.close()
