@@ -52,6 +52,8 @@ def import_command(
     axes: AxesOption = None,
 ) -> None:
     """Import run documents, bundles, manifests, exports or a harness's files: all of them, or nothing."""
+    # An import makes millions of objects and next to no cycles, so it looks for them seldom.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from kernelgraph.formats.harnesses.stated import Stated
     from kernelgraph.formats.traces.collection import TraceOptions
 
@@ -116,7 +118,5 @@ def _import(places: list[str], options: "TraceOptions", dry_run: bool) -> "Impor
             async with open_services() as services:
                 return await import_files(services, files, options=options, dry_run=dry_run, on_read=on_read)
 
-        # An import makes millions of objects and next to no cycles, so it looks for them seldom.
-        gc.freeze()
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        gc.freeze()  # the modules, which no collection need look at again
         return run(store())
