@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from kernelgraph.server.clients import RateLimiter
 from kernelgraph.server.refusals import overloaded, send_refusal
 from kernelgraph.server.replies import HttpRefusal
-from kernelgraph.server.responses import PIECE_BYTES, ResponseLimits, ResponseSender
+from kernelgraph.server.responses import ResponseLimits, ResponseSender, fits_one_piece
 from kernelgraph.server.transfers import GRACE_SECONDS, SMALL_BODY_BYTES, Transfer, TransferBudget
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.errors import LimitExceeded
@@ -74,14 +74,28 @@ class Admission:
 
         A large reply is then held in `responses.unsent` under `transfer`, which the caller releases.
         """
-        if request_bytes > self._small_request_bytes or reply_bytes > PIECE_BYTES or not self._has_room:
+        if request_bytes > self._small_request_bytes or not self._has_room:
             return False
-        if reply_bytes > SMALL_BODY_BYTES and not self.responses.unsent.reserve(transfer, reply_bytes):
+        if not fits_one_piece(self.responses.unsent, transfer, reply_bytes):
             return False
         if self._rate.seconds_to_wait(client):
             self.responses.unsent.release(transfer)
             return False
         return True
+
+    def enter(self, request: object, client: str, request_bytes: int) -> bool:
+        """Count a request that is all there, and put it in flight until `leave`, if it passes every limit."""
+        if (
+            request_bytes > self._small_request_bytes
+            or not self._has_room
+            or self._rate.seconds_to_wait(client)
+        ):
+            return False
+        self._in_flight.add(request)
+        return True
+
+    def leave(self, request: object) -> None:
+        self._in_flight.discard(request)
 
     def guard(self, app: ASGIApp) -> ASGIApp:
         return partial(self._admit, app)

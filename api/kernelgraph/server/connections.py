@@ -2,11 +2,13 @@
 
 import asyncio
 import socket
+from functools import partial
 from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
 from kernelgraph.server.replies import Header, HttpRefusal, Reply
+from kernelgraph.server.responses import fits_one_piece
 from kernelgraph.server.transfers import Transfer, TransferBudget
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.errors import LimitExceeded
@@ -62,7 +64,8 @@ class BoundedConnection(HttpToolsProtocol):
     drops the connection along with its unsent output, and `stopping`, an event that is set when the server
     shuts down. It has `received` if the whole request came in one read.
 
-    Such a request is first offered to `reply_at_once`, if the app's lifespan state has that function.
+    Such a request is first offered to two functions, if the app's lifespan state has them: `reply_at_once`,
+    and `direct_app`, whose app takes the place of the usual one and sends its reply in one call.
     """
 
     def __init__(self, settings: Settings, **arguments: Any) -> None:
@@ -78,6 +81,7 @@ class BoundedConnection(HttpToolsProtocol):
         self._idle_limit = settings.request_timeout_seconds
         self._unread_seconds = 0.0
         self._reply_at_once = self.app_state.get("reply_at_once")
+        self._direct_app = self.app_state.get("direct_app")
         self._unsent: TransferBudget = self.app_state.get("unsent_responses") or TransferBudget(0)
         self._transfer = Transfer(None)
         self._parsing = False
@@ -136,15 +140,32 @@ class BoundedConnection(HttpToolsProtocol):
     def _answer_whole_request(self, cycle: RequestResponseCycle) -> bool:
         """False if the request is left to the app's task."""
         cycle.scope["state"]["received"] = True
-        if not self._reply_at_once or not cycle.keep_alive or self.flow.write_paused:
+        if not (self._reply_at_once and self._direct_app) or not cycle.keep_alive or self.flow.write_paused:
             return False
-        answer = self._reply_at_once(cycle.scope, bytes(cycle.body), self._transfer)
-        if answer is None:
+        body = bytes(cycle.body)
+        if answer := self._reply_at_once(cycle.scope, body, self._transfer):
+            self._send_soon(cycle, *answer)
+        elif app := self._direct_app(cycle.scope, body, partial(self._send_whole, cycle)):
+            self._started = cycle
+            super()._start_asgi_task(cycle, app)
+        else:
             return False
-        reply, headers = answer
+        return True
+
+    def _send_whole(self, cycle: RequestResponseCycle, reply: Reply, headers: tuple[Header, ...]) -> bool:
+        """False if the reply has to go at the client's pace instead."""
+        if self.flow.write_paused or cycle.disconnected or not cycle.keep_alive:
+            return False
+        if not fits_one_piece(self._unsent, self._transfer, len(reply.body)):
+            return False
+        # uvicorn takes a task that ends before its response for a fault, unless the client has left.
+        cycle.response_started = cycle.disconnected = True
+        self._send_soon(cycle, reply, headers)
+        return True
+
+    def _send_soon(self, cycle: RequestResponseCycle, reply: Reply, headers: tuple[Header, ...]) -> None:
         # Writes cost less together, after all the reads of this turn of the event loop.
         self.loop.call_soon(self._finish, cycle, _encode(reply, *cycle.default_headers, *headers))
-        return True
 
     def _finish(self, cycle: RequestResponseCycle, response: tuple[bytes, bytes]) -> None:
         cycle.response_started = cycle.response_complete = True

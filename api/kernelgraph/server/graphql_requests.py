@@ -27,6 +27,12 @@ _MAX_ACCEPT_BYTES = 2048
 _PERSISTED_QUERY_BYTES = 4 * MIB
 # Outside strings, decoded JSON takes up to 30 times the memory of its text, so that part has its own limit.
 _MAX_STRUCTURE_BYTES = 200_000
+_PARAMETER_TYPES = (
+    ("query", str, "a string"),
+    ("operationName", str, "a string"),
+    ("variables", dict, "an object"),
+    ("extensions", dict, "an object"),
+)
 
 
 class Parameters(NamedTuple):
@@ -74,13 +80,17 @@ def from_query_string(query_string: bytes, limits: Limits) -> Parameters:
 
 
 def from_body(content_type: bytes, body: bytes, limits: Limits) -> Parameters:
-    media_type, _, options = content_type.lower().replace(b'"', b"").partition(b";")
-    if media_type.strip() != b"application/json" or (b"charset" in options and b"utf-8" not in options):
+    if content_type != b"application/json" and not _is_json(content_type):
         raise HttpRefusal(415, "BAD_REQUEST", "Send the request as application/json, in UTF-8.")
     fields = _decode(body, "The body", limits)
     if not isinstance(fields, dict):
         raise bad_request("The body must be one JSON object. Batches are not supported.")
     return parameters_of(fields)
+
+
+def _is_json(content_type: bytes) -> bool:
+    media_type, _, options = content_type.lower().replace(b'"', b"").partition(b";")
+    return media_type.strip() == b"application/json" and (b"charset" not in options or b"utf-8" in options)
 
 
 def from_message(text: bytes, limits: Limits) -> dict[str, Any]:
@@ -92,12 +102,7 @@ def from_message(text: bytes, limits: Limits) -> dict[str, Any]:
 
 
 def parameters_of(fields: dict[str, Any]) -> Parameters:
-    for name, kind, expected in (
-        ("query", str, "a string"),
-        ("operationName", str, "a string"),
-        ("variables", dict, "an object"),
-        ("extensions", dict, "an object"),
-    ):
+    for name, kind, expected in _PARAMETER_TYPES:
         if (value := fields.get(name)) is not None and not isinstance(value, kind):
             raise bad_request(f"`{name}` must be {expected}.")
     return Parameters(

@@ -92,6 +92,12 @@ class GraphQLRoute:
             )
         # Admission has read the whole body, and hands it over in one message.
         body = (await receive()).get("body", b"") if is_post else b""
+        return await self.reply_to(scope, headers, body, media_type)
+
+    async def reply_to(
+        self, scope: Scope, headers: dict[bytes, bytes], body: bytes, media_type: bytes
+    ) -> Reply | EventStream:
+        """For a request whose method and Accept header are in order. Raises HttpRefusal."""
         key = content, content_type, _ = _request_of(scope, headers, body, media_type)
         has_credentials = _has_credentials(headers)
         use_cache = not has_credentials and self._cache.usable
@@ -114,7 +120,7 @@ class GraphQLRoute:
             return _refused(refusal, media_type)
         if answer.retryable:
             return make_reply(503, answer.body, media_type, _RETRY_AFTER)
-        if is_post or answer.has_errors:
+        if content_type is not None or answer.has_errors:
             reply = make_reply(200, answer.body, media_type)
         else:
             etag = b'"%s"' % hashlib.sha256(media_type + answer.body).hexdigest()[:32].encode()

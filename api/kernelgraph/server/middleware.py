@@ -3,8 +3,11 @@
 import itertools
 import secrets
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
+from typing import TypeAlias
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -13,9 +16,11 @@ from kernelgraph.server import logs
 from kernelgraph.server.admission import Admission
 from kernelgraph.server.clients import client_address
 from kernelgraph.server.cors import Cors, is_preflight
+from kernelgraph.server.graphql_requests import accepts_event_stream, negotiate
 from kernelgraph.server.graphql_route import GraphQLRoute
 from kernelgraph.server.metrics import Metrics
-from kernelgraph.server.replies import Header, Reply
+from kernelgraph.server.replies import Header, HttpRefusal, Reply
+from kernelgraph.server.responses import ResponseSender
 from kernelgraph.server.transfers import Transfer
 from kernelgraph.settings import Settings
 
@@ -23,6 +28,24 @@ from kernelgraph.settings import Settings
 _PROBES = ("/healthz", "/readyz", "/metrics")
 _REQUEST_ID = b"x-request-id"
 _RESPONSE_STARTS = ("http.response.start", "websocket.accept", "websocket.http.response.start")
+
+# Sends a reply with these further headers, or gives False.
+SendWhole: TypeAlias = Callable[[Reply, tuple[Header, ...]], bool]
+
+
+@dataclass(slots=True)
+class _Sending:
+    """An ASGI `send` that adds headers to the response, and notes its status."""
+
+    send: Send
+    added: tuple[Header, ...]
+    status: int = 0
+
+    def __call__(self, message: Message) -> Awaitable[None]:
+        if message["type"] in _RESPONSE_STARTS:
+            self.status = message.get("status", 101)
+            message["headers"] = [*message["headers"], *self.added]
+        return self.send(message)
 
 
 class RequestMiddleware:
@@ -54,25 +77,19 @@ class RequestMiddleware:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             scope.get("state", {}).update(
-                reply_at_once=self._reply_at_once, unsent_responses=self._admission.responses.unsent
+                reply_at_once=self._reply_at_once,
+                direct_app=self._direct_app,
+                unsent_responses=self._admission.responses.unsent,
             )
             await self._app(scope, receive, send)
             return
-        started, path, status = time.perf_counter(), scope["path"], 0
+        started, path = time.perf_counter(), scope["path"]
         identifier = self._next_id()
         logs.request_id.set(identifier)
         state = scope.setdefault("state", {})
         state["client"] = client_address(scope, self._proxies)
         state["admission"] = self._admission
-        added: tuple[Header, ...] = ((_REQUEST_ID, identifier.encode()),)
-
-        def send_with_id(message: Message) -> Awaitable[None]:
-            nonlocal status
-            if message["type"] in _RESPONSE_STARTS:
-                status = message.get("status", 101)
-                message["headers"] = [*message["headers"], *added]
-            return send(message)
-
+        sending = _Sending(send, ((_REQUEST_ID, identifier.encode()),))
         app = self._app if path in _PROBES else self._pages
         if scope["type"] == "websocket":
             app = _websocket
@@ -82,17 +99,17 @@ class RequestMiddleware:
                 app = self._cors.preflight
             else:
                 app = self._graphql
-                added += self._cors.headers_for(headers)
+                sending.added += self._cors.headers_for(headers)
         try:
-            await app(scope, receive, send_with_id)
+            await app(scope, receive, sending)
         except Exception:
-            status = status or 500
+            sending.status = sending.status or 500
             raise
         finally:
             # How long a subscriber stays is no measure of the service's speed.
             ended = state.get("subscribed_at") or time.perf_counter()
             route = path if path == "/graphql" or app is self._app else "pages"
-            self._record(scope, route, identifier, status, ended - started)
+            self._record(scope, route, identifier, sending.status, ended - started)
 
     def _reply_at_once(
         self, scope: Scope, body: bytes, transfer: Transfer
@@ -113,6 +130,50 @@ class RequestMiddleware:
         state["cached"], identifier = True, self._next_id()
         self._record(scope, "/graphql", identifier, reply.status, time.perf_counter() - started)
         return reply, ((_REQUEST_ID, identifier.encode()), *self._cors.headers_for(headers))
+
+    def _direct_app(self, scope: Scope, body: bytes, send_whole: SendWhole) -> ASGIApp | None:
+        """An app that answers a plain POST to /graphql without the layers that its arrival has made needless.
+
+        None leaves the request to `__call__`, which has all the refusals.
+        """
+        if scope["path"] != "/graphql" or scope["method"] != "POST":
+            return None
+        headers = dict(scope["headers"])
+        accept = headers.get(b"accept", b"")
+        if (media_type := negotiate(accept)) is None or accepts_event_stream(accept):
+            return None
+        client = scope["state"]["client"] = client_address(scope, self._proxies)
+        if not self._admission.enter(send_whole, client, len(body)):
+            return None
+        return partial(self._answer_directly, headers, body, media_type, send_whole)
+
+    async def _answer_directly(
+        self,
+        headers: dict[bytes, bytes],
+        body: bytes,
+        media_type: bytes,
+        send_whole: SendWhole,
+        scope: Scope,
+        _: Receive,
+        send: Send,
+    ) -> None:
+        started, identifier, status = time.perf_counter(), self._next_id(), 500
+        logs.request_id.set(identifier)
+        added = ((_REQUEST_ID, identifier.encode()), *self._cors.headers_for(headers))
+        try:
+            try:
+                reply = await scope["state"]["graphql_route"].reply_to(scope, headers, body, media_type)
+            except HttpRefusal as refusal:
+                reply = refusal.reply(media_type)
+            finally:
+                self._admission.leave(send_whole)
+            status = reply.status
+            if not send_whole(reply, added):
+                sending = _Sending(send, added)
+                await reply.send(ResponseSender(self._admission.responses, scope, sending, lambda: None))
+                status = sending.status
+        finally:
+            self._record(scope, "/graphql", identifier, status, time.perf_counter() - started)
 
     def _next_id(self) -> str:
         return f"{self._id_prefix}-{next(self._id_numbers)}"

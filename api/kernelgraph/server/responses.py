@@ -21,6 +21,11 @@ class ResponseLimits:
         self.streams = 0
 
 
+def fits_one_piece(unsent: TransferBudget, transfer: Transfer, size: int) -> bool:
+    """Whether a body can be written at once. A large one is then held under `transfer`, until released."""
+    return size <= SMALL_BODY_BYTES or (size <= PIECE_BYTES and unsent.reserve(transfer, size))
+
+
 class ResponseSender:
     """The ASGI `send` of one request. A response that does not fit is replaced by a 503."""
 

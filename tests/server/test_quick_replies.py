@@ -1,4 +1,4 @@
-"""A cached reply that the connection sends without a task is the one that the app would have sent."""
+"""A reply that the connection sends itself, cached or not, is the one that the whole app would have sent."""
 
 import asyncio
 import json
@@ -20,7 +20,7 @@ from tests.support.waiting import TIMEOUT_SECONDS, eventually, wait_until
 GET = b"GET /graphql?query={__typename} HTTP/1.1\r\n"
 BODY = b'{"query": "{ __typename }"}'
 POST = b"POST /graphql HTTP/1.1\r\ncontent-type: application/json\r\ncontent-length: %d\r\n" % len(BODY)
-# No cached reply is sent without a task to a request that has this.
+# A request that has this goes through the whole app.
 BY_TASK = b"connection: close\r\n"
 HITS = r'requests_total\{cached="true"'
 
@@ -28,13 +28,18 @@ HITS = r'requests_total\{cached="true"'
 @pytest.fixture
 def tasks(monkeypatch):
     """The paths of the requests that got a task."""
-    paths, call = [], RequestMiddleware.__call__
+    paths, call, answer = [], RequestMiddleware.__call__, RequestMiddleware._answer_directly
 
     async def counted(self, scope, receive, send):
         paths.append(scope.get("path"))
         await call(self, scope, receive, send)
 
+    async def counted_direct(self, *arguments):
+        paths.append("direct")
+        await answer(self, *arguments)
+
     monkeypatch.setattr(RequestMiddleware, "__call__", counted)
+    monkeypatch.setattr(RequestMiddleware, "_answer_directly", counted_direct)
     return paths
 
 
@@ -166,3 +171,55 @@ def test_a_kept_connection_is_closed_when_idle(start_api, tasks):
             stream.flush()
             assert read_response(stream)[0] == 200
         assert stream.read() == b""
+
+
+def posted(query, *headers):
+    body = json.dumps({"query": query}).encode()
+    head = b"POST /graphql HTTP/1.1\r\ncontent-type: application/json\r\ncontent-length: %d\r\n" % len(body)
+    return head + b"".join(header + b"\r\n" for header in headers), body
+
+
+async def test_an_uncached_post_is_answered_directly_and_alike(start_api, tasks, capfd):
+    api = start_api(cors_origins="https://example.org", response_cache_mb=0)
+    larger_than_a_piece = "{ __schema { types { name description fields { name description } } } }"
+    for head, body in (
+        posted("{ gpus }"),
+        posted("{ gpus }", b"origin: https://example.org"),
+        posted("{ nothing }", b"accept: application/graphql-response+json"),
+        posted("{ viewer { id } }", b"authorization: Bearer unknown"),
+        posted("subscription { events { id } }"),
+        posted(None),
+        posted(larger_than_a_piece.replace("{ __schema", "{ a: __schema")[:-1] + larger_than_a_piece[1:]),
+    ):
+        direct, usual = ask(api, head, body), ask(api, head + BY_TASK, body)
+        assert tasks[-2:] == ["direct", "/graphql"]
+        identifier = direct[1]["x-request-id"]
+        for name in ("date", "x-request-id"):
+            assert all((direct[1].pop(name), usual[1].pop(name)))
+        usual[1].pop("connection")
+        assert direct == usual
+    assert len(direct[2]) > PIECE_BYTES
+    await eventually(lambda: f'"{identifier}","client"' in capfd.readouterr().err, "the request is logged")
+
+
+async def test_a_direct_post_keeps_its_turn_and_every_limit(start_api, tasks, superuser):
+    api = start_api(
+        max_concurrent_requests=1, max_request_bytes=100, requests_per_minute=20, response_cache_mb=0
+    )
+    assert ask(api, *posted("{ gpus }" + " " * 100))[0] == 413
+
+    with connection(api) as stream:
+        async with superuser.transaction():
+            await superuser.execute("lock table sources")
+            stream.write(b"\r\n".join(posted("{ sources { slug } }")))
+            stream.flush()
+            waiting = "select count(*) from pg_locks where not granted and relation = 'sources'::regclass"
+            await eventually(lambda: superuser.fetchval(waiting), "a request waits for the lock")
+            assert tasks[-1] == "direct"
+            assert ask(api, POST, BODY)[0] == 503
+            stream.write(b"GET /nowhere HTTP/1.1\r\n\r\n")
+            stream.flush()
+        assert [read_response(stream)[0] for _ in range(2)] == [200, 404]
+
+    statuses = [ask(api, POST, BODY)[0] for _ in range(20)]
+    assert (statuses[0], statuses[-1]) == (200, 429)
