@@ -116,7 +116,7 @@ def _page_statement(
     select = f"select {listing.columns}, {key_columns} from {listing.source} {listing.joins}"
     # The limit is written out because a plan that is made once cannot see a parameter's value.
     tail = f"order by {order} limit {size + 1:d}"
-    return _for_parents(listing.parent, f"${used + 1}", several, select, conditions, tail, f", {order}")
+    return _for_parents(listing.parent, f"${used + 1}", several, select, conditions, tail)
 
 
 @lru_cache(maxsize=256)
@@ -132,7 +132,6 @@ def _for_parents(
     select: str,
     conditions: list[str],
     tail: str = "",
-    then_by: str = "",
 ) -> str:
     if parent is not None:
         conditions.append(
@@ -142,8 +141,8 @@ def _for_parents(
     scope = only_runs(slot) if parent is not None and parent.is_run else ""
     if parent is None or not several:
         return scope + query
+    # Each parent's rows keep their order, since a lateral subquery is run once for each.
     return f"""{scope}
         select page.*, parents.parent as page_parent
         from unnest({slot}::{parent.type}[]) as parents (parent), lateral ({query}) as page
-        order by page_parent{then_by}
     """

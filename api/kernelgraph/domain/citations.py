@@ -1,10 +1,11 @@
 """A run as a citation: plain text, BibTeX or CSL-JSON."""
 
-import json
 import re
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
+
+import orjson
 
 from kernelgraph.domain.instants import exact_instant
 from kernelgraph.domain.ranking import POLICY_VERSION
@@ -110,7 +111,7 @@ class Citation:
             "accessed": _date_parts(self.accessed),
             "note": self._note(),
         }
-        return json.dumps({k: v for k, v in item.items() if v}, ensure_ascii=False, indent=2)
+        return orjson.dumps({k: v for k, v in item.items() if v}, option=orjson.OPT_INDENT_2).decode()
 
 
 def _one_line(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 import strawberry
 
 from kernelgraph.graph.execution.metering import Meter
-from kernelgraph.graph.pooling import KeyedQuery, LookupPool
+from kernelgraph.graph.pooling import BATCH_ROWS, KeyedQuery, LookupPool
 from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.database import Reader, Row, Session
@@ -16,8 +16,6 @@ from kernelgraph_db.queries.events.log import EventRow
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 
-# Above this, a statement's own cost hardly counts, and other requests should not wait for its rows.
-_POOLED_ROWS = 100
 _UNLOADED: Any = object()
 
 
@@ -89,7 +87,6 @@ class Context:
         # The event that a subscription is being answered for.
         self.event = event
         self.meter = meter or Meter(services.settings)
-        self.db: Session = Reader(self._fetch)
         # Turn this off for an answer that depends on the clock, such as a citation's access date.
         self.cacheable = True
         # Turn this on where each resolver has a task: cancelling one must not cancel its batch.
@@ -98,7 +95,14 @@ class Context:
         self._shared = shared
         self._lookups = lookups
         self._tasks: set[asyncio.Task[Any]] = set()
+        self._holding = False
+        self._held: tuple[Loader[Any, Any], asyncio.Future[None]] | None = None
         self.forget()
+
+    @property
+    def db(self) -> Session:
+        """Made anew each time, since keeping it would make a cycle that only the garbage collector frees."""
+        return Reader(self._fetch)
 
     def forget(self) -> None:
         """Clear this request's loader caches, for example after a write."""
@@ -106,8 +110,8 @@ class Context:
         self._newest_publication = -1
         self._shared_values: Mapping[tuple[Any, Any], Any] = {}
         self._values: dict[tuple[Any, Any], Any] = {}
-        self._open_batches: dict[Any, tuple[dict[Any, None], asyncio.Task[None]]] = {}
-        self._loading: dict[tuple[Any, Any], asyncio.Task[None]] = {}
+        self._open_batches: dict[Any, tuple[dict[Any, None], asyncio.Future[None]]] = {}
+        self._loading: dict[tuple[Any, Any], asyncio.Future[None]] = {}
 
     def close(self) -> None:
         for task in self._tasks:
@@ -166,26 +170,55 @@ class Context:
         self, query: KeyedQuery, keys: list[K], *arguments: Hashable, rows_per_key: int = 1
     ) -> Mapping[K, Any]:
         """Run a keyed query. For few rows, it shares its statement with other requests that are in flight."""
-        if len(keys) > 1 and len(keys) * rows_per_key > _POOLED_ROWS:
+        most_rows = len(keys) * rows_per_key
+        if len(keys) > 1 and most_rows > BATCH_ROWS:
             return await query(self.db, *arguments, keys)
         if not keys:
             return {}
         self.meter.start_statement()
-        batch = await self._lookups.ask_many(self._session, query, arguments, keys)
+        batch = await self._lookups.ask_many(self._session, query, arguments, keys, most_rows)
         found = {key: batch[key] for key in keys if key in batch}
         if rows := _rows_among(found.values()):
             self.meter.loaded(rows)
         return found
 
-    def _request(self, loader: Loader[K, V], key: K) -> asyncio.Task[None]:
-        task = self._loading.get((loader, key))
-        if task is None:
+    def hold_next_batch(self) -> None:
+        """Give the next batch no task, which costs more than a small lookup. `run_held_batch` must follow."""
+        self._holding = True
+
+    async def run_held_batch(self) -> None:
+        held, self._held, self._holding = self._held, None, False
+        if held is not None:
+            loader, done = held
+            try:
+                await self._load_batch(loader)
+            except Exception as error:
+                done.set_exception(error)
+                done.exception()  # Retrieve it, or asyncio logs that nobody did.
+                raise
+            done.set_result(None)
+
+    def start_held_batch(self) -> None:
+        """In place of `run_held_batch`, for a caller that has failed."""
+        self._holding = False
+        if self._held is not None:
+            self._spawn(self.run_held_batch())
+
+    def _request(self, loader: Loader[K, V], key: K) -> asyncio.Future[None]:
+        done = self._loading.get((loader, key))
+        if done is None:
             if loader not in self._open_batches:
-                self._open_batches[loader] = ({}, self._spawn(self._load_batch(loader)))
-            keys, task = self._open_batches[loader]
+                self._open_batches[loader] = ({}, self._open_batch(loader))
+            keys, done = self._open_batches[loader]
             keys[key] = None
-            self._loading[loader, key] = task
-        return task
+            self._loading[loader, key] = done
+        return done
+
+    def _open_batch(self, loader: Loader[K, V]) -> asyncio.Future[None]:
+        if not self._holding:
+            return self._spawn(self._load_batch(loader))
+        self._holding, self._held = False, (loader, asyncio.get_running_loop().create_future())
+        return self._held[1]
 
     async def _load_batch(self, loader: Loader[K, V]) -> None:
         keys, publication = list(self._open_batches.pop(loader)[0]), self._publication

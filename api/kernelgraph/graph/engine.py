@@ -17,7 +17,7 @@ from kernelgraph.graph.context import Context, SharedValues
 from kernelgraph.graph.execution.compiler import Plan, subscription_arguments
 from kernelgraph.graph.execution.errors import RequestRefused, describe
 from kernelgraph.graph.execution.fallbacks import FallbackReason, Fallbacks
-from kernelgraph.graph.execution.lanes import Lanes, queues_lookups
+from kernelgraph.graph.execution.lanes import Lanes, queues_lookups, starts_at_once
 from kernelgraph.graph.execution.metering import (
     Meter,
     MeteredExecutor,
@@ -79,8 +79,10 @@ class Engine:
         self, query: str, inputs: dict[str, Any], operation_name: str | None
     ) -> Operation:
         """`prepare` for a client's query, which waits for its turn if it is long and not yet cached."""
-        with suppress(NotCached):
+        try:
             return self._preparer.prepare(query, inputs, operation_name, cached_only=True)
+        except NotCached:
+            pass
         try:
             async with asyncio.timeout(self._limits.request_timeout_seconds), self._lanes.new_text(query):
                 return self.prepare(query, inputs, operation_name)
@@ -103,16 +105,17 @@ class Engine:
         cost, lanes, limits = operation.variant.cost, self._lanes, self._limits
         lookups = self._weighted_lookups if queues_lookups(cost) else self._lookups
         try:
-            async with asyncio.timeout(limits.request_timeout_seconds), lanes.by_weight(cost):
+            async with asyncio.timeout(limits.request_timeout_seconds):
                 if operation.is_mutation:
-                    async with lanes.mutation(cost):
+                    async with lanes.by_weight(cost), lanes.mutation(cost):
                         return await self._answer(operation, actor, Meter(limits), lookups)
-                with suppress(NotSmall):
-                    async with lanes.first_try(cost):
-                        return await self._answer(operation, actor, Meter(limits, small=True), lookups, event)
-                # It has let go of all that it loaded, so waiting takes no memory.
-                async with lanes.large_query():
-                    return await self._answer(operation, actor, Meter(limits), self._lookups, event)
+                if not starts_at_once(cost):
+                    return await self._answer_in_lanes(operation, actor, event)
+                try:
+                    return await self._answer(operation, actor, Meter(limits, small=True), lookups, event)
+                except NotSmall:
+                    pass
+                return await self._answer_large(operation, actor, event)
         except TimeoutError:
             limit = limits.describe("request_timeout_seconds")
             errors = describe(LimitExceeded(f"The request took longer than {limit} seconds."))
@@ -122,6 +125,23 @@ class Engine:
                 errors[0]["message"] += " What its mutations stored until then stays stored."
         retryable = any(error["extensions"].get("retryable") for error in errors)
         return Answer(encode({"data": None, "errors": errors}), has_errors=True, retryable=retryable)
+
+    async def _answer_in_lanes(
+        self, operation: Operation, actor: Actor | None, event: EventRow | None
+    ) -> Answer:
+        cost, meter = operation.variant.cost, Meter(self._limits, small=True)
+        async with self._lanes.by_weight(cost):
+            with suppress(NotSmall):
+                async with self._lanes.first_try(cost):
+                    return await self._answer(operation, actor, meter, self._lookups, event)
+            return await self._answer_large(operation, actor, event)
+
+    async def _answer_large(
+        self, operation: Operation, actor: Actor | None, event: EventRow | None
+    ) -> Answer:
+        # It has let go of all that it loaded, so waiting takes no memory.
+        async with self._lanes.large_query():
+            return await self._answer(operation, actor, Meter(self._limits), self._lookups, event)
 
     async def _answer(
         self,

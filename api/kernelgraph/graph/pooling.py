@@ -10,7 +10,10 @@ from kernelgraph_db.database import Reader, Row, Session
 
 # A query function: a session, any arguments of its own, then the keys. It gives a value for each key found.
 KeyedQuery: TypeAlias = Callable[..., Awaitable[Mapping[Any, Any]]]
-_Batch: TypeAlias = tuple[Session, KeyedQuery, tuple[Hashable, ...]]
+_Lookup: TypeAlias = tuple[Session, KeyedQuery, tuple[Hashable, ...]]
+
+# Past this a statement's own cost hardly counts, and PostgreSQL can run the next while its rows are built.
+BATCH_ROWS = 250
 
 
 class _Waiter(NamedTuple):
@@ -20,6 +23,12 @@ class _Waiter(NamedTuple):
     single: bool
     # Where the tags of what was read for it go.
     tags: set[str] | None
+
+
+@dataclass(slots=True)
+class _Batch:
+    waiters: list[_Waiter]
+    rows: int = 0
 
 
 class LookupPool:
@@ -32,20 +41,25 @@ class LookupPool:
     def __init__(self, timeout_seconds: float, turns: asyncio.Semaphore | None = None) -> None:
         self._timeout = timeout_seconds
         self._turns = turns
-        self._open: dict[object, list[_Waiter]] = {}
+        self._open: dict[_Lookup, _Batch] = {}
         self._running: set[asyncio.Task[None]] = set()
 
     def ask(
         self, session: Session, query: KeyedQuery, arguments: tuple[Hashable, ...], key: Hashable
     ) -> asyncio.Future[Any]:
         """The key's value, or None."""
-        return self._join((session, query, arguments), (key,), single=True)
+        return self._join((session, query, arguments), (key,), 1, single=True)
 
     def ask_many(
-        self, session: Session, query: KeyedQuery, arguments: tuple[Hashable, ...], keys: Sequence[Hashable]
+        self,
+        session: Session,
+        query: KeyedQuery,
+        arguments: tuple[Hashable, ...],
+        keys: Sequence[Hashable],
+        rows: int,
     ) -> asyncio.Future[Mapping[Any, Any]]:
-        """What the batch found, for these keys and for those of other requests."""
-        return self._join((session, query, arguments), keys, single=False)
+        """What the batch found, for these keys and for those of other requests. These give `rows` at most."""
+        return self._join((session, query, arguments), keys, rows, single=False)
 
     def fetch_alone(self, session: Session, query: str, *args: Any) -> Coroutine[Any, Any, list[Row]]:
         """A statement that is not shared, and takes its turn as a batch does."""
@@ -53,24 +67,30 @@ class LookupPool:
             return session.fetch(query, *args)
         return _fetch_in_turn(self._turns, session, query, *args)
 
-    def _join(self, batch: _Batch, keys: Sequence[Hashable], *, single: bool) -> asyncio.Future[Any]:
-        loop, waiters = asyncio.get_running_loop(), self._open.get(batch)
-        if waiters is None:
-            waiters = self._open[batch] = []
-            task = loop.create_task(self._run(batch) if self._turns is None else self._run_in_turn(batch))
+    def _join(
+        self, lookup: _Lookup, keys: Sequence[Hashable], rows: int, *, single: bool
+    ) -> asyncio.Future[Any]:
+        loop, batch = asyncio.get_running_loop(), self._open.get(lookup)
+        if batch is None or batch.rows >= BATCH_ROWS:
+            batch = self._open[lookup] = _Batch([])
+            run = self._run if self._turns is None else self._run_in_turn
+            task = loop.create_task(run(lookup, batch))
             self._running.add(task)
             task.add_done_callback(self._running.discard)
         answer = loop.create_future()
-        waiters.append(_Waiter(answer, keys, single, change_tags.collected()))
+        batch.waiters.append(_Waiter(answer, keys, single, change_tags.collected()))
+        batch.rows += rows
         return answer
 
-    async def _run_in_turn(self, batch: _Batch) -> None:
+    async def _run_in_turn(self, lookup: _Lookup, batch: _Batch) -> None:
         assert self._turns is not None
         async with self._turns:
-            await self._run(batch)
+            await self._run(lookup, batch)
 
-    async def _run(self, batch: _Batch) -> None:
-        waiters, (session, query, arguments) = self._open.pop(batch), batch
+    async def _run(self, lookup: _Lookup, batch: _Batch) -> None:
+        if self._open.get(lookup) is batch:
+            del self._open[lookup]
+        waiters, (session, query, arguments) = batch.waiters, lookup
         keys = list({key: None for each in waiters if not each.answer.done() for key in each.keys})
         if not keys:
             return

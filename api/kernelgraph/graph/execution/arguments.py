@@ -28,7 +28,11 @@ _NO_VARIABLES = VariableValues({}, {})
 def argument_reader(definition: GraphQLField, node: FieldNode) -> ArgumentReader:
     """Most arguments are left out, literals, or plain variables, which need no work for each request."""
     python_names = internals.python_argument_names(definition)
-    objects = {name for name, each in definition.args.items() if not is_leaf_type(get_named_type(each.type))}
+    objects = {
+        name: each.type
+        for name, each in definition.args.items()
+        if not is_leaf_type(get_named_type(each.type))
+    }
 
     def read(of: GraphQLField, variables: VariableValues) -> dict[str, Any]:
         values = get_argument_values(of, node, variables)
@@ -48,18 +52,18 @@ def argument_reader(definition: GraphQLField, node: FieldNode) -> ArgumentReader
     }
     fixed = read(GraphQLField(definition.type, optional), _NO_VARIABLES)
     passed = [
-        (python_names[name], variable, name in objects, is_non_null_type(definition.args[name].type))
+        (python_names[name], variable, objects.get(name), is_non_null_type(definition.args[name].type))
         for name, variable in variable_of.items()
     ]
 
     def read_quickly(variables: VariableValues) -> dict[str, Any]:
         values, coerced = fixed.copy(), variables.coerced
-        for name, variable, is_object, non_null in passed:
+        for name, variable, object_type, non_null in passed:
             value = coerced.get(variable)
-            if non_null if value is None else is_object:
-                return read(definition, variables)
+            if value is None and non_null:
+                return read(definition, variables)  # It raises the error.
             if variable in coerced:
-                values[name] = value
+                values[name] = value if object_type is None else internals.python_value(object_type, value)
         return values
 
     return read_quickly

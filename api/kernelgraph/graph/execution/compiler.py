@@ -6,6 +6,7 @@ A mutation's resolver runs once, before its plan, which only completes the paylo
 """
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from itertools import repeat
 from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeAlias
@@ -71,7 +72,7 @@ def compile_plan(
     assert root_type is not None
     fields = compiler.collector.root_fields(root_type)
     mutate = _mutation_caller(root_type, fields) if root_type is schema.mutation_type else None
-    root = compiler.selection(root_type, fields)
+    root = compiler.selection(root_type, fields).define()
     return Plan(compiler.source.load(root), compiler.arguments, mutate)
 
 
@@ -109,11 +110,8 @@ class _Compiler:
         fields: dict[str, FieldGroup],
         wanted: _Wanted | None = None,
         part: Part | None = None,
-    ) -> str:
-        """Define the function that gives an object's response, and return its name.
-
-        With `part`, the function takes a row in place of the object.
-        """
+    ) -> Select:
+        """How an object's response is built. With `part`, it is built from a row in place of the object."""
         has_row = wanted is not None and parent.name == wanted.projection.type_name
         in_row = part.fields if part else wanted.projection.fields if wanted and has_row else {}
         select = Select(self.source, fields, row="root" if part else "root.row" if has_row else None)
@@ -127,18 +125,19 @@ class _Compiler:
                 raise NotCompilable
             # An object's texts are counted in one sum, which is faster than a call for each.
             is_text = self.source.meters(definition.type)
-            add = select.add_text if is_text else select.add
+            nullable = not isinstance(definition.type, GraphQLNonNull)
+            add = partial(select.add_text, nullable=nullable) if is_text else select.add
             if parent is self.schema.mutation_type:
                 add(key, self.value(definition.type, details, "root", counted=is_text))
             elif wanted and (stored := in_row.get(name)) and self.is_stored(stored, definition, details):
-                add(key, self.stored(stored, definition, details, wanted, is_text))
+                add(key, self.stored(select, stored, definition, details, wanted))
             elif resolver.is_async:
                 # A connection's total may follow from its page, if that was asked for first.
                 statements = self.resolved(key, definition, details, wanted, has_row, is_text)
                 select.add_awaited(key, statements, last=name == "totalCount")
             else:
                 add(key, self.resolved(key, definition, details, wanted, has_row, is_text))
-        return select.define()
+        return select
 
     def is_stored(self, stored: Stored, definition: GraphQLField, details: FieldGroup) -> bool:
         """Whether a field, with all that is selected of it, can be taken from the row."""
@@ -154,7 +153,7 @@ class _Compiler:
         )
 
     def stored(
-        self, stored: Stored, definition: GraphQLField, details: FieldGroup, wanted: _Wanted, counted: bool
+        self, parent: Select, stored: Stored, definition: GraphQLField, details: FieldGroup, wanted: _Wanted
     ) -> str:
         """An expression that completes a field from the row."""
 
@@ -167,16 +166,17 @@ class _Compiler:
                 f"{self.source.constant(conversion.function)}({', '.join(map(column, conversion.columns))})"
             )
 
+        is_text = self.source.meters(definition.type)
+        if isinstance(stored, str) and is_text:
+            return column(stored)  # A text column holds nothing else.
         if not isinstance(stored, Part):
             value = column(stored) if isinstance(stored, str) else call(stored)
-            return self.value(definition.type, details, value, counted=counted)
+            return self.value(definition.type, details, value, counted=is_text)
         kind: Any = get_named_type(definition.type)
         select = self.selection(kind, self.collector.subfields(kind, details), wanted, stored)
         if stored.rows:
-            return f"list(map({select}, {call(stored.rows)}, {self.source.constant(repeat)}(run)))"
-        if stored.unless_null:
-            return f"(None if {column(stored.unless_null)} is None else {select}(row, run))"
-        return f"{select}(row, run)"
+            return f"list(map({select.define()}, {call(stored.rows)}, {self.source.constant(repeat)}(run)))"
+        return parent.inline(select, stored.unless_null and column(stored.unless_null))
 
     def resolved(
         self,
@@ -263,7 +263,7 @@ class _Compiler:
         return f"run.once({select}, {value})" if loaded else f"{select}({value}, run)"
 
     def object(self, kind: GraphQLObjectType, details: FieldGroup, wanted: _Wanted | None = None) -> str:
-        return self.selection(kind, self.collector.subfields(kind, details), wanted)
+        return self.selection(kind, self.collector.subfields(kind, details), wanted).define()
 
 
 def _mutation_caller(root: GraphQLObjectType, fields: dict[str, FieldGroup]) -> Mutate:

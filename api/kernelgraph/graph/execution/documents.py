@@ -1,6 +1,6 @@
 """Parses a query, checks it against the limits and validates it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from graphql import (
@@ -22,6 +22,7 @@ from kernelgraph.domain.text import unstorable
 from kernelgraph.graph.execution.cost import check_cost
 from kernelgraph.graph.execution.errors import RequestRefused
 from kernelgraph.graph.execution.internals import limit_field_merging, validation_was_aborted
+from kernelgraph.graph.execution.variables import VariableReader
 from kernelgraph.workflows.errors import LimitExceeded
 
 _BYTES_PER_TOKEN = 700
@@ -40,6 +41,8 @@ class Document:
     argument_variables: tuple[str, ...]
     unstorable_literal: str | None
     weight: int
+    # For each operation that has been asked for, by name.
+    variable_readers: dict[str | None, VariableReader] = field(default_factory=dict)
 
 
 def read_document(schema: GraphQLSchema, text: str, limits: Limits) -> Document:

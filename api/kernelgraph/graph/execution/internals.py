@@ -90,20 +90,21 @@ def python_argument_names(definition: GraphQLField) -> dict[str, str]:
 
 
 def python_arguments(definition: GraphQLField, values: dict[str, Any]) -> dict[str, Any]:
-    """A resolver's keyword arguments, with input objects as instances of their classes.
+    """A resolver's keyword arguments.
 
     Strawberry's own conversion looks each type up again for each value, which costs more than a write does.
     """
     names = python_argument_names(definition)
-    return {names[name]: _python_value(definition.args[name].type, value) for name, value in values.items()}
+    return {names[name]: python_value(definition.args[name].type, value) for name, value in values.items()}
 
 
-def _python_value(kind: Any, value: Any) -> Any:
+def python_value(kind: Any, value: Any) -> Any:
+    """A coerced value of this type, with input objects as instances of their classes."""
     if not isinstance(value, list | dict):
         return value
     kind = get_nullable_type(kind)
     if isinstance(kind, GraphQLList):
-        return [_python_value(kind.of_type, item) for item in value]
+        return [python_value(kind.of_type, item) for item in value]
     if not isinstance(kind, GraphQLInputObjectType):
         return value
     fields = {}
@@ -112,7 +113,7 @@ def _python_value(kind: Any, value: Any) -> Any:
         if name in value:
             # A filter has many fields, nearly all at their default of None.
             if (given := value[name]) is not None or field.default_value is not None:
-                fields[field.python_name] = _python_value(definition.type, given)
+                fields[field.python_name] = python_value(definition.type, given)
         elif field.default_value is MISSING:
             fields[field.python_name] = None
     return kind.extensions[_DEFINITION].origin(**fields)

@@ -75,6 +75,11 @@ class Lanes:
         return self._large_mutation if _may_be_large(cost) else _NO_LANE
 
 
+def starts_at_once(cost: Cost) -> bool:
+    """Whether a query enters no lane unless it proves large."""
+    return not _may_be_large(cost) and (not cost.weight or queues_lookups(cost))
+
+
 def queues_lookups(cost: Cost) -> bool:
     """Whether a request is so light that only its statements take turns in `Lanes.weighted`, not itself.
 

@@ -28,14 +28,20 @@ def {name}(root, run):
     if root is None:
         raise TypeError("null in a non-null field")
 {row}\
-    out = {{{entries}}}
+    size = values = 0
+{building}\
     meter = run.meter
-    meter.bytes_left -= {size}
-    meter.values_left -= {values}
+    meter.bytes_left -= size
+    meter.values_left -= values
 {awaited}\
     if meter.bytes_left < 0 or meter.values_left < 0:
         meter.spend(0)
     return out
+"""
+_BUILD = """\
+    {name} = {{{entries}}}
+    size += {size}
+    values += {values}
 """
 _AWAIT = """\
     work = {call}
@@ -50,9 +56,9 @@ _AWAIT = """\
 _REUSE = """\
     built = run.built.get(({complete}, row[{column!r}]))
     if built is not None:
-        out[{key}], size, values, _ = built
-        meter.bytes_left -= size
-        meter.values_left -= values
+        out[{key}] = built[0]
+        meter.bytes_left -= built[1]
+        meter.values_left -= built[2]
     else:
 {otherwise}"""
 
@@ -124,20 +130,36 @@ class Select:
         key_bytes, self._values = object_cost(keys)
         self._sizes = [str(key_bytes)]
         self._entries: list[str] = []
+        self._parts: list[str] = []
         self._awaited: list[str] = []
         self._awaited_last: list[str] = []
 
     def add(self, key: str, value: str) -> None:
         self._entries.append(f"{key}: {value}")
 
-    def add_text(self, key: str, value: str) -> None:
+    def add_text(self, key: str, value: str, *, nullable: bool = False) -> None:
+        """Taking its length also raises for a null that is not allowed."""
         text = self._source.name("text")
         self.add(key, f"({text} := {value})")
-        self._sizes.append(f"len({text} or '')")
+        self._sizes.append(f"len({text} or '')" if nullable else f"len({text})")
 
     def add_awaited(self, key: str, statements: str, *, last: bool) -> None:
         self.add(key, "None")
         (self._awaited_last if last else self._awaited).append(statements)
+
+    def inline(self, part: "Select", unless_null: str | None) -> str:
+        """Build an object from the same row in this function, which saves a call. Gives its variable."""
+        name = self._source.name("part")
+        building = part._building(name)
+        if unless_null:
+            building = f"    {name} = None\n    if {unless_null} is not None:\n{indent(building, '    ')}"
+        self._parts.append(building)
+        return name
+
+    def _building(self, name: str) -> str:
+        return "".join(self._parts) + _BUILD.format(
+            name=name, entries=", ".join(self._entries), size=" + ".join(self._sizes), values=self._values
+        )
 
     def define(self) -> str:
         name = self._source.name("select")
@@ -145,9 +167,7 @@ class Select:
             _SELECT.format(
                 name=name,
                 row=self._row,
-                entries=", ".join(self._entries),
-                size=" + ".join(self._sizes),
-                values=self._values,
+                building=self._building("out"),
                 awaited="".join(self._awaited + self._awaited_last),
             )
         )

@@ -39,13 +39,18 @@ class PlanRun:
         finally:
             # Parked resolvers refer to this run, a cycle that would keep their rows until a full collection.
             self._parked.clear()
+            self.context.start_held_batch()
 
     async def _run_levels(self, root: object) -> dict[str, Any]:
+        context = self.context
+        context.hold_next_batch()
         data = self._plan.root(root, self)
         while self._parked:
             parked, waits, self._parked, self._waits = self._parked, self._waits, [], set()
+            await context.run_held_batch()
             for wait in waits:
                 await wait
+            context.hold_next_batch()
             for work, out, key, complete in parked:
                 try:
                     wait = work.send(None)

@@ -10,15 +10,14 @@ from cachetools import LRUCache
 from graphql import (
     GraphQLError,
     GraphQLSchema,
-    NonNullTypeNode,
     OperationDefinitionNode,
     OperationType,
-    VariableDefinitionNode,
     get_operation_ast,
 )
-from graphql.execution import VariableValues, get_variable_values
+from graphql.execution import VariableValues
 
 from kernelgraph.domain.limits import MIB, Limits
+from kernelgraph.domain.text import unstorable
 from kernelgraph.graph.execution.compiler import NotCompilable, Plan, compile_plan
 from kernelgraph.graph.execution.cost import Cost, check_cost
 from kernelgraph.graph.execution.documents import Document, read_document
@@ -26,12 +25,14 @@ from kernelgraph.graph.execution.errors import RequestRefused
 from kernelgraph.graph.execution.metering import (
     STOCK_VALUES,
 )
+from kernelgraph.graph.execution.variables import VariableReader
 from kernelgraph.graph.mutations import unstorable_text
 from kernelgraph.workflows.errors import BadInput, LimitExceeded
 
 _DOCUMENT_CACHE_BYTES = 8 * MIB
 _PLAN_CACHE_BYTES = 16 * MIB
 _PLAN_BYTES_PER_SELECTION = 2000
+_CONTAINERS = (list, dict)
 
 logger = logging.getLogger(__name__)
 
@@ -85,18 +86,21 @@ class Preparer:
             document = read_document(self.schema, query, self._limits)
             with suppress(ValueError):  # Larger than the whole cache.
                 self._documents[query] = document
-        node = get_operation_ast(document.tree, operation_name)
-        if node is None:
-            cause = "No operation has this name." if operation_name else "Name the operation to run."
-            raise RequestRefused("OPERATION_RESOLUTION_FAILURE", GraphQLError(cause))
-        variables = get_variable_values(self.schema, _variables_in_play(node, inputs), inputs, max_errors=20)
-        if isinstance(variables, list):
-            raise RequestRefused(BadInput.code, *variables)
+        reader = document.variable_readers.get(operation_name)
+        if reader is None:
+            node = get_operation_ast(document.tree, operation_name)
+            if node is None:
+                cause = "No operation has this name." if operation_name else "Name the operation to run."
+                raise RequestRefused("OPERATION_RESOLUTION_FAILURE", GraphQLError(cause))
+            reader = document.variable_readers[operation_name] = VariableReader(self.schema, node)
+        node, variables = reader.operation, reader.read(inputs)
         if document.unstorable_literal:
             raise BadInput(f"A text in the query {document.unstorable_literal}.")
-        given = map(inputs.get, document.argument_variables)
-        for fault in unstorable_text([each for each in given if each and each.__class__ is not int]):
-            raise BadInput(fault.message)
+        for name in document.argument_variables:
+            value = inputs.get(name)
+            if unstorable(value) if isinstance(value, str) else isinstance(value, _CONTAINERS):
+                for fault in unstorable_text(value):
+                    raise BadInput(fault.message)
         # In another operation of the document, one of these names may stand for something else.
         shape = map(variables.coerced.get, document.shaping_variables)
         key = (document, operation_name, *[each if isinstance(each, int) else None for each in shape])
@@ -128,12 +132,3 @@ class Preparer:
                 f"and the limit for mutations is {STOCK_VALUES:,}."
             )
         return Variant(cost, plan, document.weight + _PLAN_BYTES_PER_SELECTION * cost.selections)
-
-
-def _variables_in_play(node: OperationDefinitionNode, inputs: dict[str, Any]) -> list[VariableDefinitionNode]:
-    """Leaves out the optional ones that have no value, as most of a page's paging variables are."""
-    return [
-        each
-        for each in node.variable_definitions or ()
-        if each.variable.name.value in inputs or each.default_value or isinstance(each.type, NonNullTypeNode)
-    ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
+from operator import attrgetter
 from typing import Annotated
 
 from kernelgraph.domain.evidence import EvidenceLevel
@@ -62,6 +63,10 @@ class RunFilter:
     )
 
 
+_lists_of = attrgetter("operations", "projects", "sources", "gpus", "protocols", "environments", "statuses")
+_NO_LISTS = _lists_of(RunFilter())
+
+
 @field_of(Query, name="runs")
 @projected(RUN)
 async def list_runs(
@@ -81,8 +86,17 @@ async def list_runs(
         # `run_listing` would test today's level.
         name, given = given.evidence_level.name, replace(given, evidence_level=None)
         levels = (name,) if levels is None or name in levels else ()
-    listing = runs.runs_among(
-        run_listing(given, await gpu_filter(context, given.gpu)),
+    listing = run_listing(given, await gpu_filter(context, given.gpu))
+    if _lists_of(given) != _NO_LISTS:
+        listing = await _among(context, listing, given)
+    listing = runs.runs_stored(listing, given.stored_after, given.stored_before)
+    listing = runs.runs_with_evidence(listing, levels, given.disputed, publication)
+    return run_connection(info, listing, first, after, last, before)
+
+
+async def _among(context: Context, listing: Listing[runs.RunRow], given: RunFilter) -> Listing[runs.RunRow]:
+    return runs.runs_among(
+        listing,
         operations=_values(given.operations),
         projects=_values(given.projects),
         sources=_values(given.sources),
@@ -91,9 +105,6 @@ async def list_runs(
         environments=_values(given.environments),
         statuses=_values(None if given.statuses is None else (each.value for each in given.statuses)),
     )
-    listing = runs.runs_stored(listing, given.stored_after, given.stored_before)
-    listing = runs.runs_with_evidence(listing, levels, given.disputed, publication)
-    return run_connection(info, listing, first, after, last, before)
 
 
 def _values(given: Iterable[str] | None) -> tuple[str, ...] | None:
