@@ -8,7 +8,7 @@ from graphql import get_named_type, is_leaf_type, is_required_argument
 
 from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.execution.projections import Part
-from kernelgraph.graph.subjects.catalog.run_columns import GROUP, RUN
+from kernelgraph.graph.subjects.catalog.run_columns import GROUP, IMPLEMENTATION, OPERATION, RUN
 from kernelgraph.workflows.accounts.users import demo_actor
 from kernelgraph.workflows.ingest.demo import load_demo
 from kernelgraph.workflows.ingest.demo_queues import fill_queues
@@ -49,13 +49,13 @@ def resolved_paths(kind, depth):
             continue
         if is_leaf_type(target):
             yield name
-        elif depth and target.name in ("Standing", "Measurement", "Correctness"):
+        elif depth and target.name in ("Standing", "Measurement", "Correctness", "Project", "Axis"):
             yield from (f"{name} {{ {inner} }}" for inner in resolved_paths(target, depth - 1))
         else:
             yield f"{name} {{ __typename }}"
 
 
-async def test_every_field_of_a_run_or_group_is_the_same_from_columns_as_from_its_resolver(services, publish):
+async def test_every_field_is_the_same_from_columns_as_from_its_resolver(services, publish):
     await load_demo(services)
     await fill_queues(services)
     alone, retracted = b.run_document(7), b.run_document(8)
@@ -74,11 +74,19 @@ async def test_every_field_of_a_run_or_group_is_the_same_from_columns_as_from_it
         f'{{ run(id: "{b.digest(retracted["run"])}") {{ {" ".join(chance.sample(paths, 5))} }} }}'
         for _ in range(30)
     ]
-    group_paths = {
-        *stored_paths(GROUP.fields),
-        *resolved_paths(compiled.schema.get_type("ComparisonGroup"), 0),
-    }
-    queries += [chance.choice(GROUP_ROOTS) % path for path in sorted(group_paths)]
+    sample = await stock.execute(
+        "{ runs(first: 100) { nodes { implementation { digest operation { slug } } } } }"
+    )
+    kernels = [run["implementation"] for run in sample["data"]["runs"]["nodes"]]
+    kernel = next(each for each in kernels if each and each["operation"])
+    for projection, roots in (
+        (GROUP, GROUP_ROOTS),
+        (IMPLEMENTATION, [f'{{ implementation(digest: "{kernel["digest"]}") {{ %s }} }}']),
+        (OPERATION, [f'{{ operation(slug: "{kernel["operation"]["slug"]}") {{ %s }} }}']),
+    ):
+        kind = compiled.schema.get_type(projection.type_name)
+        fields = sorted({*stored_paths(projection.fields), *resolved_paths(kind, 1)})
+        queries += [chance.choice(roots) % path for path in fields]
     for query in queries:
         answer, expected = await compiled.execute(query, actor=admin), await stock.execute(query, actor=admin)
         assert "errors" not in expected, query

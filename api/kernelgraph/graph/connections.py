@@ -196,7 +196,12 @@ async def _load_pages(
 ) -> dict[Any, list[Any]]:
     pages: dict[Any, list[Any]] = {}
     for query, parents in _parents_by_query(keys).items():
-        rows_per_key = query[1].size + 1
+        listing, window = query
+        if listing.parent is None and (listing.args or window.after or window.before):
+            # Hardly another request asks for the same, so there is nothing to share.
+            pages[query, parents[0]] = (await fetch_pages(context.db, listing, window, parents))[parents[0]]
+            continue
+        rows_per_key = window.size + 1
         step = max(1, _ROWS_PER_STATEMENT // rows_per_key)
         for start in range(0, len(parents), step):
             found = await context.look_up(

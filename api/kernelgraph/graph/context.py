@@ -96,6 +96,7 @@ class Context:
         self._lookups = lookups
         self._tasks: set[asyncio.Task[Any]] = set()
         self._holding = False
+        self._runs_held: asyncio.Task[Any] | None = None
         self._held: tuple[Loader[Any, Any], asyncio.Future[None]] | None = None
         self.forget()
 
@@ -190,12 +191,15 @@ class Context:
         held, self._held, self._holding = self._held, None, False
         if held is not None:
             loader, done = held
+            self._runs_held = asyncio.current_task()
             try:
                 await self._load_batch(loader)
             except Exception as error:
                 done.set_exception(error)
                 done.exception()  # Retrieve it, or asyncio logs that nobody did.
                 raise
+            finally:
+                self._runs_held = None
             done.set_result(None)
 
     def start_held_batch(self) -> None:
@@ -234,7 +238,8 @@ class Context:
         self.meter.start_statement()
         statement = self._lookups.fetch_alone(self._session, query, *args)
         # A plan steps many resolvers within one task, so a statement has to advance in a task of its own.
-        rows = await (statement if asyncio.current_task() in self._tasks else self._spawn(statement))
+        task = asyncio.current_task()
+        rows = await (statement if task is self._runs_held or task in self._tasks else self._spawn(statement))
         self.meter.loaded(rows)
         return rows
 

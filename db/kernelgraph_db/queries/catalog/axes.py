@@ -1,19 +1,13 @@
-"""An operation's axes, its workloads in their numeric order, and the sizes of each case."""
+"""An operation's workloads in their numeric order, and the sizes of each case."""
 
 from collections.abc import Sequence
-from typing import TypedDict, TypeVar
+from typing import TypeVar
 
 from kernelgraph_db.database import Session
 from kernelgraph_db.paging import Key, Listing
 from kernelgraph_db.queries.catalog import browsing
 
 R = TypeVar("R")
-
-
-class AxesRow(TypedDict):
-    operation_digest: str
-    axes: list[str]
-    main_axis: str | None
 
 
 WORKLOADS_OF_OPERATION = browsing.listing_of(
@@ -26,24 +20,6 @@ WORKLOADS_OF_OPERATION = browsing.listing_of(
         {browsing.WORKLOAD.joins}
     """,
 )
-
-
-async def axes_of_operations(session: Session, digests: Sequence[str]) -> list[AxesRow]:
-    """The main axis is the first variable one that differs between measured cases, or else the first."""
-    return await session.fetch(
-        """
-        select operation_digest, axes, coalesce((
-            select axis from unnest(variable_axes) with ordinality as each (axis, place)
-            where (
-                select count(distinct cases -> 0 -> axis) from group_facts g
-                where g.operation_digest = f.operation_digest and not suite
-            ) > 1
-            order by place limit 1
-        ), variable_axes[1]) as main_axis
-        from operation_facts f where operation_digest = any($1::text[])
-        """,
-        digests,
-    )
 
 
 async def cases_of_workloads(session: Session, digests: Sequence[str]) -> dict[str, str]:

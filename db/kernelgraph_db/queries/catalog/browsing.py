@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import Generic, NamedTuple, TypedDict, TypeVar
 
 from kernelgraph_db.database import Session
@@ -122,6 +123,13 @@ def catalog_lookup(table: str, alias: str, row: type[R], *also: type) -> Lookup[
     """A lookup of all the columns of these row types."""
     columns, joins = select(columns_of(row, *also), alias)
     return Lookup(columns, table, alias, joins=joins, row=row)
+
+
+@lru_cache(maxsize=256)
+def with_columns(lookup: Lookup[R], names: frozenset[str]) -> Lookup[CatalogRow]:
+    """The same lookup, for other columns."""
+    columns, joins = select(names, lookup.alias)
+    return Lookup(columns, lookup.table, lookup.alias, lookup.key, joins, CatalogRow)
 
 
 def listing_of(lookup: Lookup[R], name: str, *order: Key) -> Listing[R]:

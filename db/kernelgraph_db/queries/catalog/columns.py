@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kernelgraph_db.queries.catalog.bounds import BOUNDED_RUNS
+from kernelgraph_db.queries.catalog.operation_overview import OVERVIEW
 from kernelgraph_db.queries.community.attestation_counts import STANCES_OF_RUN, TOTAL_OF_RUN
 
 
@@ -31,6 +32,7 @@ _JOINS = {
     "x": _by_key("retractions", "run_id", "id"),
     "y": _by_key("supersessions", "run_id", "id"),
     "b": _by_key(f"{BOUNDED_RUNS} bounded", "run_id", "id"),
+    "pub": _by_key("publications", "id", "publication"),
     "at": _Join(TOTAL_OF_RUN, "id"),
     "ats": _Join(STANCES_OF_RUN, "id"),
     "g": _by_key("comparison_groups", "id", "group_id"),
@@ -39,6 +41,7 @@ _JOINS = {
     "wd": _by_key("workload_displays", "digest", "workload_digest"),
     "o": _by_key("operations", "digest", "operation_digest"),
     "od": _by_key("operation_displays", "digest", "operation_digest"),
+    "ov": _Join(OVERVIEW, "operation_digest"),
     "i": _by_key("implementations", "digest", "implementation_digest"),
     "kd": _by_key("implementation_displays", "digest", "implementation_digest"),
     "io": _by_key("operations", "digest", "implemented_digest"),
@@ -63,7 +66,8 @@ _PLACES = {
     "source": "f.source r.source",
     "level": "s.level f.level",
     "source_native": "d.source_native r.source_native",
-    **_of("r", "publication published_at manifest"),
+    **_of("r", "publication published_at admission manifest"),
+    **_of("pub", "stored_at"),
     **_of("d", "title description external_id source_summary labels"),
     **_of("d", "metric statistic unit sample_count display other_measurements"),
     **_of("d", "checked policy_published comparator"),
@@ -94,6 +98,7 @@ _PLACES = {
     "operation_name": "od.name o.name",
     **_of("o", "aliases tags manifest", "operation_"),
     **_of("od", "display_name family description", "operation_"),
+    **_of("ov", "axes main_axis models gpus twins", "operation_"),
     # Its implementation, with that one's operation and project.
     "implementation_digest": "d.implementation_digest r.implementation_digest i.digest",
     **_of("i", "manifest", "implementation_"),

@@ -46,19 +46,6 @@ async def models_named(session: Session, names: Sequence[str]) -> dict[str, str]
     return {row[0]: row[1] for row in rows}
 
 
-async def models_of(session: Session, operation_digests: Sequence[str]) -> dict[str, list[str]]:
-    rows = await session.fetch(
-        """
-        select operation_digest, array(
-            select term from search_terms where kind = 'model' and term = any(models) order by term
-        )
-        from operation_facts where operation_digest = any($1::text[])
-        """,
-        operation_digests,
-    )
-    return {row[0]: row[1] for row in rows}
-
-
 def operations_of_model(
     gpu: GpuFilter | None, measured: bool | None, order: orders.Order
 ) -> Listing[OperationRow]:

@@ -38,6 +38,8 @@ class RunRow(ProjectedRunRow):
     status: str
     observed_at: datetime
     published_at: datetime
+    stored_at: datetime
+    admission: str | None
     source: str | None
     value: float | None
     manifest: str

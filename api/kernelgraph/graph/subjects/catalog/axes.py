@@ -6,14 +6,13 @@ from typing import Any
 import orjson
 
 from kernelgraph.graph.connections import After, Before, Connection, First, Last
-from kernelgraph.graph.context import Context, Info, Loader, pooled_loader
+from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, enum_type, field_of, object_type
+from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection
-from kernelgraph.graph.subjects.catalog.operations import Operation
+from kernelgraph.graph.subjects.catalog.operations import Operation, overview
 from kernelgraph.graph.subjects.catalog.workloads import Workload
-from kernelgraph_db.database import Session
 from kernelgraph_db.queries.catalog import axes
-from kernelgraph_db.queries.catalog.axes import AxesRow
 
 
 class AxisRole(Enum):
@@ -51,20 +50,16 @@ class AxisSizes:
     )
 
 
-async def _load_axes(session: Session, digests: list[str]) -> dict[str, AxesRow]:
-    return {row["operation_digest"]: row for row in await axes.axes_of_operations(session, digests)}
-
-
 async def _load_cases(context: Context, digests: list[str]) -> dict[str, Any]:
     stored = await axes.cases_of_workloads(context.db, digests)
     return {digest: orjson.loads(text) for digest, text in stored.items()}
 
 
-_AXES = pooled_loader(_load_axes)
 _CASES = Loader(_load_cases)
 
 
 @field_of(Operation, name="axes")
+@reads("operation_axes", "operation_manifest")
 async def axes_of_operation(root: Operation, info: Info) -> list[Axis]:
     """Its axes, in the order in which its tensors first use them."""
     declared = root.document["spec"]["axes"]
@@ -75,14 +70,16 @@ async def axes_of_operation(root: Operation, info: Info) -> list[Axis]:
             value=declared[name].get("value"),
             expression=declared[name].get("expression"),
         )
-        for name in (await info.context.load_existing(_AXES, root.digest))["axes"]
+        for name in await overview(info.context, root, "operation_axes")
     ]
 
 
 @field_of(Operation)
+@reads("operation_main_axis")
 async def main_axis(root: Operation, info: Info) -> str | None:
     """The first variable axis whose size differs between its measured cases, or else the first."""
-    return (await info.context.load_existing(_AXES, root.digest))["main_axis"]
+    name: str | None = await overview(info.context, root, "operation_main_axis")
+    return name
 
 
 @field_of(Workload, name="axes")
@@ -94,6 +91,7 @@ async def axes_of_workload(root: Workload, info: Info) -> list[AxisSizes]:
 
 
 @field_of(Operation)
+@reads()
 def workloads(
     root: Operation,
     info: Info,

@@ -4,17 +4,16 @@ from typing import Annotated
 
 from kernelgraph.domain.gpus import usual_name
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, list_connection
-from kernelgraph.graph.context import Context, Info, Loader, pooled_loader
+from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
-from kernelgraph.graph.execution.projections import projected
+from kernelgraph.graph.execution.projections import projected, reads
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter, known_gpus
-from kernelgraph.graph.subjects.catalog.operations import Operation
+from kernelgraph.graph.subjects.catalog.operations import Operation, overview
 from kernelgraph.graph.subjects.catalog.records import Held, RecordEvent, count_held, record_connection
 from kernelgraph.graph.subjects.catalog.run_columns import RUN
 from kernelgraph.graph.subjects.catalog.runs import Run, run_connection
 from kernelgraph_db.queries.catalog import records, runs
-from kernelgraph_db.queries.catalog.gpus import gpus_of_operations
 
 
 @object_type
@@ -61,7 +60,6 @@ async def _load_usual_names(context: Context, _: list[None]) -> dict[None, dict[
 
 
 _USUAL_NAMES = Loader(_load_usual_names, weigh=lambda names: 300 * len(names))
-_PRODUCTS = pooled_loader(gpus_of_operations)
 
 
 async def _gpus_of(context: Context, products: list[str]) -> list[Gpu]:
@@ -102,6 +100,7 @@ async def all_gpus(
 
 
 @field_of(Operation, name="gpus")
+@reads("operation_gpus")
 async def gpus_of_operation(root: Operation, info: Info) -> list[Gpu]:
     """The GPUs that it has runs on, by name."""
-    return await _gpus_of(info.context, await info.context.load(_PRODUCTS, root.digest) or [])
+    return await _gpus_of(info.context, await overview(info.context, root, "operation_gpus"))

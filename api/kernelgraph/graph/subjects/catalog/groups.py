@@ -11,7 +11,7 @@ from kernelgraph.domain.ranking import POLICY_VERSION
 from kernelgraph.graph.connections import After, Before, Connection, First, Last
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, field, field_of, input_type, object_type
-from kernelgraph.graph.execution.projections import decided_by, projected
+from kernelgraph.graph.execution.projections import decided_by, projected, reads
 from kernelgraph.graph.execution.weights import SEARCH_WEIGHT, weighs
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.subjects.catalog.environments import ENVIRONMENTS, Environment, gpu_filter
@@ -201,6 +201,7 @@ async def list_groups(
 
 @field_of(Operation, name="comparisonGroups")
 @projected(GROUP)
+@reads()
 async def list_groups_of_operation(
     root: Operation,
     info: Info,

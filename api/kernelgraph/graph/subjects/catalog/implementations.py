@@ -8,11 +8,13 @@ import strawberry
 from kernelgraph.domain.names import implementation_name
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
+from kernelgraph.graph.execution.projections import projected
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.scalars import JSON
-from kernelgraph.graph.subjects.catalog.loading import lookup_loader
+from kernelgraph.graph.subjects.catalog.loading import lookup_loader, projected_loader
 from kernelgraph.graph.subjects.catalog.operations import Operation, load_operation
 from kernelgraph.graph.subjects.catalog.projects import Project
+from kernelgraph.graph.subjects.catalog.run_columns import IMPLEMENTATION
 from kernelgraph_db.queries.catalog import browsing
 from kernelgraph_db.queries.catalog.browsing import ImplementationRow
 
@@ -21,6 +23,8 @@ from kernelgraph_db.queries.catalog.browsing import ImplementationRow
 class Implementation(Node):
     """One revision of a kernel."""
 
+    row: strawberry.Private[ImplementationRow | None] = None
+    # Empty where a plan has found that no field needs it.
     text: strawberry.Private[str]
     stored_name: strawberry.Private[str | None] = None
     # What the name is worked out from, where none is stored.
@@ -42,7 +46,8 @@ class Implementation(Node):
     @classmethod
     def of(cls, row: ImplementationRow) -> Self:
         return cls(
-            text=row["implementation_manifest"],
+            row=row,
+            text=row.get("implementation_manifest", ""),
             stored_name=row["implementation_name"],
             operation_names=[],
             operation_digest=row["implemented_digest"],
@@ -85,8 +90,10 @@ async def load_implementation(context: Context, digest: str) -> Implementation |
 
 
 @field_of(Query)
+@projected(IMPLEMENTATION)
 async def implementation(
     info: Info, digest: Annotated[str, described("The whole digest.")]
 ) -> Implementation | None:
     """One implementation, or null."""
-    return await load_implementation(info.context, digest)
+    loader = projected_loader(browsing.IMPLEMENTATION, Implementation.of, IMPLEMENTATION.columns(info))
+    return await info.context.load(loader, digest)

@@ -7,7 +7,7 @@ import strawberry
 from kernelgraph.graph.connections import After, Before, Connection, First, Last, load_page
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
-from kernelgraph.graph.execution.projections import projected
+from kernelgraph.graph.execution.projections import projected, reads
 from kernelgraph.graph.execution.weights import weighs
 from kernelgraph.graph.subjects.catalog.axes import main_axis
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter
@@ -87,6 +87,7 @@ def _point(row: Any) -> SeriesPoint:
 
 
 @field_of(Operation)
+@reads()
 def implementations(
     root: Operation,
     info: Info,
@@ -103,6 +104,7 @@ def implementations(
 
 
 @field_of(Operation)
+@reads()
 async def best_kernel(root: Operation, info: Info, gpu: Gpu = None) -> BestKernel | None:
     """The kernel that leads the most of its groups, and then the largest. Null when no run ranks."""
     listing = kernels.leading_kernels(await gpu_filter(info.context, gpu))
@@ -113,6 +115,7 @@ async def best_kernel(root: Operation, info: Info, gpu: Gpu = None) -> BestKerne
 
 @field_of(Operation)
 @weighs(WHOLE_GROUP_WEIGHT)
+@reads()
 async def series(
     root: Operation,
     info: Info,

@@ -1,8 +1,8 @@
 """Loading what only a publication can change, so that requests share it until the next one."""
 
 from collections.abc import Callable, Hashable
-from functools import partial
-from typing import Any, TypeVar
+from functools import lru_cache, partial
+from typing import Any, TypeVar, cast
 
 from kernelgraph.graph.connections import Connection, load_counts, load_page, window_in
 from kernelgraph.graph.context import Context, Info, Loader
@@ -41,6 +41,14 @@ def lookup_loader(
     lookup: browsing.Lookup[R], make: Callable[[R], T], weigh: Callable[[T], int] | None = None
 ) -> Loader[str, T]:
     return catalog_loader(browsing.look_up, make, lookup, weigh=weigh)
+
+
+@lru_cache(maxsize=256)
+def projected_loader(
+    lookup: browsing.Lookup[R], make: Callable[[R], T], columns: frozenset[str]
+) -> Loader[str, T]:
+    """`make` gets rows with these columns, whatever its type says."""
+    return lookup_loader(cast(Any, browsing.with_columns(lookup, columns)), make)
 
 
 async def latest_publication(context: Context) -> int:

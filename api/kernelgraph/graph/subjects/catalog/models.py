@@ -5,11 +5,11 @@ from typing import Annotated
 from kernelgraph.graph.connections import After, Before, Connection, First, Last
 from kernelgraph.graph.context import Context, Info, pooled_loader
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
-from kernelgraph.graph.execution.projections import projected
+from kernelgraph.graph.execution.projections import projected, reads
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection
-from kernelgraph.graph.subjects.catalog.operations import Operation
+from kernelgraph.graph.subjects.catalog.operations import Operation, overview
 from kernelgraph.graph.subjects.catalog.orders import CatalogOrder, OrderBy
 from kernelgraph.graph.subjects.catalog.records import Held, RecordEvent, count_held, record_connection
 from kernelgraph.graph.subjects.catalog.run_columns import RUN
@@ -74,7 +74,6 @@ class Model(Node):
 
 
 _SLUGS = pooled_loader(models.models_named)
-_OF_OPERATION = pooled_loader(models.models_of)
 
 
 @node_loader("Model")
@@ -102,6 +101,7 @@ def list_models(
 
 
 @field_of(Operation, name="models")
+@reads("operation_models")
 async def models_of_operation(root: Operation, info: Info) -> list[Model]:
     """The models that it is tagged with, by slug."""
-    return [Model(slug=slug) for slug in await info.context.load(_OF_OPERATION, root.digest) or []]
+    return [Model(slug=slug) for slug in await overview(info.context, root, "operation_models")]

@@ -12,6 +12,7 @@ from kernelgraph.domain.search.vocabulary import Vocabulary, words_of
 from kernelgraph.graph.connections import After, Before, Connection, First, Last
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
+from kernelgraph.graph.execution.projections import projected
 from kernelgraph.graph.execution.weights import SEARCH_WEIGHT, weighs
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.scalars import JSON
@@ -19,12 +20,15 @@ from kernelgraph.graph.subjects.catalog.loading import (
     catalog_connection,
     check_filter_length,
     lookup_loader,
+    projected_loader,
 )
 from kernelgraph.graph.subjects.catalog.orders import OrderBy
+from kernelgraph.graph.subjects.catalog.run_columns import OPERATION
 from kernelgraph.graph.subjects.catalog.vocabulary import load_vocabulary
 from kernelgraph_db.paging import Listing
 from kernelgraph_db.queries.catalog import browsing
 from kernelgraph_db.queries.catalog.browsing import OperationRow
+from kernelgraph_db.queries.catalog.operation_overview import OverviewColumn
 from kernelgraph_db.queries.catalog.orders import operations_in_order
 from kernelgraph_db.queries.catalog.search import operations_with
 
@@ -33,6 +37,8 @@ from kernelgraph_db.queries.catalog.search import operations_with
 class Operation(Node):
     """A computation with its inputs and outputs, apart from any size or implementation."""
 
+    row: strawberry.Private[OperationRow | None] = None
+    # Empty where a plan has found that no field needs it.
     text: strawberry.Private[str]
 
     digest: str = attribute("The digest of the manifest.")
@@ -44,7 +50,8 @@ class Operation(Node):
     @classmethod
     def of(cls, row: OperationRow) -> Self:
         operation = cls(
-            text=row["operation_manifest"],
+            row=row,
+            text=row.get("operation_manifest", ""),
             digest=row["operation_digest"],
             slug=row["operation_slug"],
             name=row["operation_name"],
@@ -94,7 +101,19 @@ class Operation(Node):
 
 
 OPERATIONS = lookup_loader(browsing.OPERATION, Operation.of)
-_BY_SLUG = lookup_loader(browsing.OPERATION_BY_SLUG, Operation.of)
+
+
+async def overview(context: Context, of: Operation, column: OverviewColumn) -> Any:
+    """A column that came with the operation, if its resolver `reads` it under a plan. Else it is loaded."""
+    row: Any = of.row
+    if row is None or column not in row:
+        loader = projected_loader(browsing.OPERATION, _whole_row, frozenset({column}))
+        row = await context.load_existing(loader, of.digest)
+    return row[column]
+
+
+def _whole_row(row: OperationRow) -> OperationRow:
+    return row
 
 
 @node_loader("Operation")
@@ -103,9 +122,11 @@ async def load_operation(context: Context, digest: str | None) -> Operation | No
 
 
 @field_of(Query)
+@projected(OPERATION)
 async def operation(info: Info, slug: Annotated[str, described("The operation's slug.")]) -> Operation | None:
     """One operation, or null."""
-    return await info.context.load(_BY_SLUG, slug)
+    loader = projected_loader(browsing.OPERATION_BY_SLUG, Operation.of, OPERATION.columns(info))
+    return await info.context.load(loader, slug)
 
 
 @field_of(Query)

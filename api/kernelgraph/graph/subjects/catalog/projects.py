@@ -31,7 +31,7 @@ class Project(Node):
     @classmethod
     def of(cls, row: ProjectRow) -> Self:
         project = cls(
-            text=row["project_manifest"],
+            text=row.get("project_manifest", ""),
             digest=row["project_digest"],
             slug=row["project_slug"],
             name=row["project_name"],

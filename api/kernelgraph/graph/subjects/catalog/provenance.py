@@ -5,15 +5,12 @@ from datetime import datetime
 from typing import Any
 
 from kernelgraph.domain.evidence import Admission
-from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import enum_type, field_of
 from kernelgraph.graph.execution.projections import reads
-from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.catalog.implementations import Implementation
 from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.catalog.workloads import Workload
-from kernelgraph_db.queries.catalog import provenance
 
 enum_type(
     Admission,
@@ -24,21 +21,17 @@ enum_type(
 )
 
 
-_ARRIVALS = rows_by_id(provenance.arrivals)
-
-
 @field_of(Run)
-@reads()
-async def stored_at(root: Run, info: Info) -> datetime:
+def stored_at(root: Run) -> datetime:
     """When this service stored it. `publishedAt` is earlier if an imported catalog gave a date."""
-    return (await info.context.load_existing(_ARRIVALS, root.row_id))["stored_at"]
+    return root.row["stored_at"]
 
 
 @field_of(Run)
-@reads()
-async def admission(root: Run, info: Info) -> Admission | None:
+@reads("admission")
+def admission(root: Run) -> Admission | None:
     """The rule that admitted it, if it was submitted."""
-    stored = (await info.context.load_existing(_ARRIVALS, root.row_id))["admission"]
+    stored = root.row["admission"]
     return None if stored is None else Admission(stored)
 
 

@@ -9,7 +9,7 @@ from kernelgraph.domain.records import RecordCause
 from kernelgraph.graph.connections import After, Before, Connection, First, Last
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
-from kernelgraph.graph.execution.projections import projected
+from kernelgraph.graph.execution.projections import projected, reads
 from kernelgraph.graph.execution.weights import weighs
 from kernelgraph.graph.roots import Query
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter
@@ -124,6 +124,7 @@ async def records_held_by_project(root: Project, info: Info) -> int:
 
 
 @field_of(Implementation, name="records")
+@reads()
 def records_of_implementation(
     root: Implementation,
     info: Info,
@@ -138,6 +139,7 @@ def records_of_implementation(
 
 
 @field_of(Implementation, name="recordsHeld")
+@reads()
 async def records_held_by_implementation(root: Implementation, info: Info) -> int:
     """In how many groups one of its runs holds the record now."""
     return await count_held(info, OF_IMPLEMENTATION, root.digest)

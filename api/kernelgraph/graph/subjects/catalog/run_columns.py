@@ -1,4 +1,4 @@
-"""The fields of a run or a group, and of what these refer to, that a plan can take straight from one row."""
+"""The fields of the catalog's types that a plan can take straight from one row."""
 
 from functools import partial
 from typing import Any
@@ -12,6 +12,8 @@ from kernelgraph.domain.ranking import ComparisonProfile, IneligibleReason
 from kernelgraph.domain.statuses import RunStatus
 from kernelgraph.graph.execution.projections import Part, Projection, Stored, converted
 from kernelgraph.graph.ids import global_id
+from kernelgraph_db.queries.catalog.browsing import ImplementationRow, OperationRow, ProjectRow
+from kernelgraph_db.queries.catalog.columns import columns_of
 from kernelgraph_db.queries.catalog.groups import WHOLE_GROUP
 from kernelgraph_db.queries.catalog.runs import WHOLE_RUN
 
@@ -76,6 +78,13 @@ def _node(type_name: str, prefix: str, fields: str, unless_null: str, **others: 
     return Part({"id": node_id, **columns, **others}, f"{prefix}_{unless_null}")
 
 
+def _without_manifests(type_name: str, part: Part, *rows: type) -> Projection:
+    """For a type whose objects are made of all their columns, but need a manifest only for some fields."""
+    whole = columns_of(*rows)
+    always = frozenset(column for column in whole if not column.endswith("_manifest"))
+    return Projection(type_name, part.fields, always, whole)
+
+
 _OPERATION_FIELDS = "slug name display_name family description aliases tags"
 _OPERATION = _node("Operation", "operation", _OPERATION_FIELDS, unless_null="slug")
 _IMPLEMENTATION = _node(
@@ -135,7 +144,7 @@ RUN = Projection(
     {
         "id": converted(partial(global_id, "Run"), "digest"),
         **_named("digest title description observed_at published_at external_id source_summary disputed"),
-        **_named("workload_digest implementation_digest"),
+        **_named("stored_at workload_digest implementation_digest"),
         "labels": converted(json_object, "labels"),
         "status": converted(STATUSES.__getitem__, "status"),
         "evidenceLevel": _LEVEL,
@@ -156,3 +165,5 @@ RUN = Projection(
     whole=WHOLE_RUN,
 )
 GROUP = Projection("ComparisonGroup", _GROUP.fields, always=WHOLE_GROUP, whole=WHOLE_GROUP)
+IMPLEMENTATION = _without_manifests("Implementation", _IMPLEMENTATION, ImplementationRow, ProjectRow)
+OPERATION = _without_manifests("Operation", _OPERATION, OperationRow)

@@ -12,7 +12,7 @@ from kernelgraph.domain.statuses import RunStatus
 from kernelgraph.graph.connections import After, Before, Connection, First, Last
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, described, field_of, input_type
-from kernelgraph.graph.execution.projections import projected
+from kernelgraph.graph.execution.projections import projected, reads
 from kernelgraph.graph.roots import Query
 from kernelgraph.graph.subjects.catalog.environments import Environment, gpu_filter, known_gpus
 from kernelgraph.graph.subjects.catalog.groups import ComparisonGroup
@@ -168,6 +168,7 @@ def runs_of_environment(
 
 @field_of(Operation, name="runs")
 @projected(RUN)
+@reads()
 def runs_of_operation(
     root: Operation,
     info: Info,
@@ -196,6 +197,7 @@ def runs_of_project(
 
 @field_of(Implementation, name="runs")
 @projected(RUN)
+@reads()
 def runs_of_implementation(
     root: Implementation,
     info: Info,
