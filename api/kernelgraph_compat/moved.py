@@ -37,7 +37,10 @@ MODULES: dict[str, str | tuple[str, ...]] = {
     "kernelgraph.graph.subjects.reruns": "kernelgraph.graph.subjects.evidence.reruns",
     "kernelgraph.graph.subjects.run_lists": "kernelgraph.graph.subjects.catalog.run_lists",
     "kernelgraph.graph.subjects.runners": "kernelgraph.graph.subjects.evidence.runners",
-    "kernelgraph.graph.subjects.runs": "kernelgraph.graph.subjects.catalog.runs",
+    "kernelgraph.graph.subjects.runs": (
+        "kernelgraph.graph.subjects.catalog.runs",
+        "kernelgraph.graph.subjects.catalog.run_loading",
+    ),
     "kernelgraph.graph.subjects.sessions": "kernelgraph.graph.subjects.accounts.sessions",
     "kernelgraph.graph.subjects.sources": "kernelgraph.graph.subjects.catalog.sources",
     "kernelgraph.graph.subjects.staff": "kernelgraph.graph.subjects.accounts.staff",

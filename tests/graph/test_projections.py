@@ -8,7 +8,7 @@ from graphql import get_named_type, is_leaf_type, is_required_argument
 
 from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.execution.projections import Part
-from kernelgraph.graph.subjects.catalog.run_columns import GROUP, IMPLEMENTATION, OPERATION, RUN
+from kernelgraph.graph.subjects.catalog.stored_fields import GROUP, IMPLEMENTATION, OPERATION, RUN
 from kernelgraph.workflows.accounts.users import demo_actor
 from kernelgraph.workflows.ingest.demo import load_demo
 from kernelgraph.workflows.ingest.demo_queues import fill_queues

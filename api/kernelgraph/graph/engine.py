@@ -186,7 +186,7 @@ class Engine:
             self.fallbacks.record(FallbackReason.ERROR, error)
             raise
         except Exception as error:
-            # A query has no side effects and keeps what it loaded, so it is safe and cheap to run again.
+            # A query has no side effects, so it is safe to run again.
             context.meter.restart()
             try:
                 data, errors = await self._run_stock(operation, context)

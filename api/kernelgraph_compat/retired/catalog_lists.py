@@ -7,7 +7,8 @@ from kernelgraph.graph.subjects.catalog.loading import catalog_connection
 from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.records import RecordEvent
 from kernelgraph.graph.subjects.catalog.run_lists import RunFilter, run_listing
-from kernelgraph.graph.subjects.catalog.runs import Run, run_of
+from kernelgraph.graph.subjects.catalog.run_loading import run_of
+from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph_db.queries.catalog import groups
 
 

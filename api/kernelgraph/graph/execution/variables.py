@@ -31,7 +31,7 @@ class VariableReader:
 
     def __init__(self, schema: GraphQLSchema, operation: OperationDefinitionNode) -> None:
         self.operation = operation
-        self._schema = schema
+        self.schema = schema
         self._definitions = operation.variable_definitions or ()
         named = {each.variable.name.value: each for each in self._definitions}
         self._coercers = {name: _coercer(type_from_ast(schema, each.type)) for name, each in named.items()}
@@ -49,7 +49,7 @@ class VariableReader:
             coerced = _coerce_each(self._coercers, inputs, {})
             if coerced is not Undefined:
                 return VariableValues({}, coerced)
-        values = get_variable_values(self._schema, self._definitions, inputs, max_errors=_MAX_ERRORS)
+        values = get_variable_values(self.schema, self._definitions, inputs, max_errors=_MAX_ERRORS)
         if isinstance(values, list):
             raise RequestRefused(BadInput.code, *values)
         return values

@@ -20,7 +20,8 @@ from kernelgraph.graph.roots import Node, load_node
 from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.catalog.projects import Project
 from kernelgraph.graph.subjects.catalog.protocols import Protocol
-from kernelgraph.graph.subjects.catalog.runs import Run, load_run
+from kernelgraph.graph.subjects.catalog.run_loading import load_run
+from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.community.attestations import Attestation
 from kernelgraph.graph.subjects.community.replies import Reply
 from kernelgraph.graph.subjects.community.reports import IssueReport

@@ -15,7 +15,8 @@ from kernelgraph.graph.subjects.catalog.environments import ENVIRONMENTS
 from kernelgraph.graph.subjects.catalog.groups import GROUPS
 from kernelgraph.graph.subjects.catalog.implementations import IMPLEMENTATIONS
 from kernelgraph.graph.subjects.catalog.protocols import PROTOCOLS
-from kernelgraph.graph.subjects.catalog.runs import Run, find_runs
+from kernelgraph.graph.subjects.catalog.run_loading import find_runs
+from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.catalog.workloads import WORKLOADS
 from kernelgraph.workflows.errors import BadInput
 

@@ -11,8 +11,9 @@ from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter, known_gpus
 from kernelgraph.graph.subjects.catalog.operations import Operation, overview
 from kernelgraph.graph.subjects.catalog.records import Held, RecordEvent, count_held, record_connection
-from kernelgraph.graph.subjects.catalog.run_columns import RUN
-from kernelgraph.graph.subjects.catalog.runs import Run, run_connection
+from kernelgraph.graph.subjects.catalog.run_loading import run_connection
+from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.stored_fields import RUN
 from kernelgraph_db.queries.catalog import records, runs
 
 

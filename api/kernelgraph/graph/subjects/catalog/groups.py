@@ -19,7 +19,7 @@ from kernelgraph.graph.subjects.catalog.loading import catalog_connection, catal
 from kernelgraph.graph.subjects.catalog.operations import Operation, load_operation
 from kernelgraph.graph.subjects.catalog.orders import CatalogOrder, OrderBy
 from kernelgraph.graph.subjects.catalog.protocols import PROTOCOLS, Protocol
-from kernelgraph.graph.subjects.catalog.run_columns import GROUP
+from kernelgraph.graph.subjects.catalog.stored_fields import GROUP
 from kernelgraph.graph.subjects.catalog.workloads import Workload, load_workload
 from kernelgraph_db.paging import Listing
 from kernelgraph_db.queries.catalog import axes, groups, leaderboards, orders

@@ -13,7 +13,8 @@ from kernelgraph.graph.roots import Query
 from kernelgraph.graph.row_loaders import rows_by
 from kernelgraph.graph.subjects.catalog.groups import GROUPS, WHOLE_GROUP_WEIGHT, ComparisonGroup
 from kernelgraph.graph.subjects.catalog.implementations import IMPLEMENTATIONS, Implementation
-from kernelgraph.graph.subjects.catalog.runs import Run, load_run
+from kernelgraph.graph.subjects.catalog.run_loading import load_run
+from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph_db.paging import KeyType
 from kernelgraph_db.queries.catalog.kernels import BestRunRow, best_runs
 

@@ -14,7 +14,7 @@ from kernelgraph.graph.scalars import JSON
 from kernelgraph.graph.subjects.catalog.loading import lookup_loader, projected_loader
 from kernelgraph.graph.subjects.catalog.operations import Operation, load_operation
 from kernelgraph.graph.subjects.catalog.projects import Project
-from kernelgraph.graph.subjects.catalog.run_columns import IMPLEMENTATION
+from kernelgraph.graph.subjects.catalog.stored_fields import IMPLEMENTATION
 from kernelgraph_db.queries.catalog import browsing
 from kernelgraph_db.queries.catalog.browsing import ImplementationRow
 

@@ -16,8 +16,9 @@ from kernelgraph.graph.subjects.catalog.implementations import IMPLEMENTATIONS, 
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection
 from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.protocols import PROTOCOLS, Protocol
-from kernelgraph.graph.subjects.catalog.run_columns import RUN
-from kernelgraph.graph.subjects.catalog.runs import Run, load_run
+from kernelgraph.graph.subjects.catalog.run_loading import load_run
+from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.stored_fields import RUN
 from kernelgraph_db.paging import Window
 from kernelgraph_db.queries.catalog import kernels, runs
 from kernelgraph_db.queries.catalog.kernels import SeriesRow

@@ -23,7 +23,7 @@ from kernelgraph.graph.subjects.catalog.loading import (
     projected_loader,
 )
 from kernelgraph.graph.subjects.catalog.orders import OrderBy
-from kernelgraph.graph.subjects.catalog.run_columns import OPERATION
+from kernelgraph.graph.subjects.catalog.stored_fields import OPERATION
 from kernelgraph.graph.subjects.catalog.vocabulary import load_vocabulary
 from kernelgraph_db.paging import Listing
 from kernelgraph_db.queries.catalog import browsing

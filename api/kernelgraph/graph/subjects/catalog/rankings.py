@@ -17,9 +17,10 @@ from kernelgraph.graph.execution.projections import projected, reads
 from kernelgraph.graph.subjects.catalog.groups import ComparisonGroup
 from kernelgraph.graph.subjects.catalog.loading import load_catalog_page
 from kernelgraph.graph.subjects.catalog.past_rankings import past_ranking, publication_at, was_disputed
-from kernelgraph.graph.subjects.catalog.run_columns import RUN
-from kernelgraph.graph.subjects.catalog.runs import Run, load_optional_run, load_runs
+from kernelgraph.graph.subjects.catalog.run_loading import load_optional_run, load_runs
+from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.catalog.standings import AsOf
+from kernelgraph.graph.subjects.catalog.stored_fields import RUN
 from kernelgraph_db.paging import Listing, Window
 from kernelgraph_db.queries.catalog import runs
 from kernelgraph_db.queries.catalog.runs import RankingRow, RunRow

@@ -17,8 +17,9 @@ from kernelgraph.graph.subjects.catalog.groups import WHOLE_GROUP_WEIGHT, Compar
 from kernelgraph.graph.subjects.catalog.implementations import Implementation
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection
 from kernelgraph.graph.subjects.catalog.projects import Project
-from kernelgraph.graph.subjects.catalog.run_columns import GROUP, RUN
-from kernelgraph.graph.subjects.catalog.runs import Run, load_optional_run
+from kernelgraph.graph.subjects.catalog.run_loading import load_optional_run
+from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.stored_fields import GROUP, RUN
 from kernelgraph.workflows.errors import BadInput
 from kernelgraph_db.paging import Listing
 from kernelgraph_db.queries.catalog import groups, leaderboards

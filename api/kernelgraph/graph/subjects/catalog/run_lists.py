@@ -21,9 +21,10 @@ from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.past_rankings import publication_at
 from kernelgraph.graph.subjects.catalog.projects import Project
 from kernelgraph.graph.subjects.catalog.protocols import Protocol
-from kernelgraph.graph.subjects.catalog.run_columns import RUN
-from kernelgraph.graph.subjects.catalog.runs import Run, run_connection
+from kernelgraph.graph.subjects.catalog.run_loading import run_connection
+from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.catalog.standings import AsOf
+from kernelgraph.graph.subjects.catalog.stored_fields import RUN
 from kernelgraph.workflows.errors import BadInput
 from kernelgraph_db.paging import Listing
 from kernelgraph_db.queries.catalog import leaderboards, runs

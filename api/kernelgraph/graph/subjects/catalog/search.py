@@ -18,7 +18,8 @@ from kernelgraph.graph.roots import Query
 from kernelgraph.graph.subjects.catalog.loading import check_filter_length
 from kernelgraph.graph.subjects.catalog.operations import OPERATIONS, Operation
 from kernelgraph.graph.subjects.catalog.projects import Project
-from kernelgraph.graph.subjects.catalog.runs import Run, find_run, load_runs
+from kernelgraph.graph.subjects.catalog.run_loading import find_run, load_runs
+from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.catalog.search_filter import KernelFilter, check_terms, stated_terms
 from kernelgraph.graph.subjects.catalog.search_matches import (
     KernelMatch,

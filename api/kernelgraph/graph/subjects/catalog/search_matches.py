@@ -12,8 +12,8 @@ from kernelgraph.graph.execution.weights import weighs
 from kernelgraph.graph.subjects.catalog.groups import GROUPS, WHOLE_GROUP_WEIGHT, ComparisonGroup, load_group
 from kernelgraph.graph.subjects.catalog.operations import OPERATIONS, Operation
 from kernelgraph.graph.subjects.catalog.rankings import RankedRun
-from kernelgraph.graph.subjects.catalog.run_columns import GROUP, RUN
-from kernelgraph.graph.subjects.catalog.runs import load_run
+from kernelgraph.graph.subjects.catalog.run_loading import load_run
+from kernelgraph.graph.subjects.catalog.stored_fields import GROUP, RUN
 from kernelgraph_db.paging import Listing
 from kernelgraph_db.queries.catalog.search import MatchRow
 

@@ -20,8 +20,9 @@ from kernelgraph.graph.subjects.catalog.past_rankings import (
     publication_at,
     was_disputed,
 )
-from kernelgraph.graph.subjects.catalog.run_columns import RUN, profile_of, ratio_if_ranked
-from kernelgraph.graph.subjects.catalog.runs import Run, load_optional_run
+from kernelgraph.graph.subjects.catalog.run_loading import load_optional_run
+from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.stored_fields import RUN, profile_of, ratio_if_ranked
 from kernelgraph_db.queries.catalog import browsing
 
 AsOf: TypeAlias = Annotated[

@@ -21,8 +21,9 @@ from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
 from kernelgraph.graph.subjects.catalog.agreements import Agreement
 from kernelgraph.graph.subjects.catalog.measurements import Measurement
-from kernelgraph.graph.subjects.catalog.run_columns import RUN
-from kernelgraph.graph.subjects.catalog.runs import Run, load_run
+from kernelgraph.graph.subjects.catalog.run_loading import load_run
+from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.stored_fields import RUN
 from kernelgraph.graph.subjects.community.maintainers import load_maintainers, may_moderate
 from kernelgraph.graph.subjects.community.run_argument import OnRun, run_row
 from kernelgraph.graph.subjects.review import Review

@@ -17,7 +17,8 @@ from kernelgraph.graph.roots import Node, node_loader
 from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
-from kernelgraph.graph.subjects.catalog.runs import Run, load_run
+from kernelgraph.graph.subjects.catalog.run_loading import load_run
+from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.community.maintainers import load_maintainers
 from kernelgraph.graph.subjects.community.reports import IssueReport
 from kernelgraph.workflows.community import inquiries as rules

@@ -15,7 +15,8 @@ from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.accounts.authors import Author, author_ids
 from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
-from kernelgraph.graph.subjects.catalog.runs import Run, load_run
+from kernelgraph.graph.subjects.catalog.run_loading import load_run
+from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.community.run_argument import OnRun, run_row
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.community import reports as rules

@@ -22,7 +22,8 @@ from kernelgraph.graph.declare import (
     object_type,
 )
 from kernelgraph.graph.roots import Node, Query, node_loader
-from kernelgraph.graph.subjects.catalog.runs import Run, load_optional_run
+from kernelgraph.graph.subjects.catalog.run_loading import load_optional_run
+from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.community.attestations import Attestation, load_attestation
 from kernelgraph.workflows.errors import BadInput
 from kernelgraph.workflows.events import reading, sequencing

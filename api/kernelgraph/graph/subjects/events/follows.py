@@ -16,7 +16,8 @@ from kernelgraph.graph.subjects.accounts.viewer import Viewer
 from kernelgraph.graph.subjects.catalog.groups import ComparisonGroup
 from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.projects import Project
-from kernelgraph.graph.subjects.catalog.runs import Run, load_run
+from kernelgraph.graph.subjects.catalog.run_loading import load_run
+from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.workflows.events import inbox as workflow
 from kernelgraph_db.queries.events import inbox
 from kernelgraph_db.queries.events.inbox import FollowRow

@@ -16,8 +16,9 @@ from kernelgraph.graph.subjects.catalog.groups import ComparisonGroup
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection, latest_publication
 from kernelgraph.graph.subjects.catalog.operations import Operation, load_operation
 from kernelgraph.graph.subjects.catalog.protocols import PROTOCOLS, Protocol
-from kernelgraph.graph.subjects.catalog.run_columns import RUN
-from kernelgraph.graph.subjects.catalog.runs import Run, run_connection
+from kernelgraph.graph.subjects.catalog.run_loading import run_connection
+from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.stored_fields import RUN
 from kernelgraph.workflows.evidence.advisories import can_withdraw, scope_of
 from kernelgraph_db.queries.evidence import advisories as queries
 from kernelgraph_db.queries.evidence.advisories import AdvisoryRow

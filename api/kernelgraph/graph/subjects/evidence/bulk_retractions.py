@@ -10,7 +10,8 @@ from kernelgraph.graph.ids import row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.retries import idempotency_key_field
 from kernelgraph.graph.subjects.catalog.groups import GROUPS, ComparisonGroup
-from kernelgraph.graph.subjects.catalog.runs import Run, load_optional_run, run_of
+from kernelgraph.graph.subjects.catalog.run_loading import load_optional_run, run_of
+from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.evidence.corrections import RankChange
 from kernelgraph.workflows.evidence import bulk_retractions
 from kernelgraph.workflows.evidence.bulk_retractions import BulkRetraction

@@ -7,7 +7,8 @@ from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, field_of, input_type, object_type
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.row_loaders import rows_by_id
-from kernelgraph.graph.subjects.catalog.runs import Run, load_run
+from kernelgraph.graph.subjects.catalog.run_loading import load_run
+from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.community.rerun_queue import RerunCandidate
 from kernelgraph.workflows.evidence import rerun_requests as workflow
 from kernelgraph_db.queries.catalog import rerunnable

@@ -24,7 +24,8 @@ from kernelgraph.graph.row_loaders import objects_by_id, rows_by
 from kernelgraph.graph.scalars import JSON
 from kernelgraph.graph.subjects.catalog.agreements import Agreement
 from kernelgraph.graph.subjects.catalog.measurements import Measurement
-from kernelgraph.graph.subjects.catalog.runs import Run, load_run
+from kernelgraph.graph.subjects.catalog.run_loading import load_run
+from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.evidence.runners import Runner, load_runner
 from kernelgraph.workflows.evidence import reruns as workflow
 from kernelgraph_db.queries.evidence import reruns as queries

@@ -15,7 +15,8 @@ from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.accounts.authors import Author, author_ids
 from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
-from kernelgraph.graph.subjects.catalog.runs import Run, load_runs
+from kernelgraph.graph.subjects.catalog.run_loading import load_runs
+from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.ingest.previews import RunPreview, run_preview
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.actors import StaffRole, require
