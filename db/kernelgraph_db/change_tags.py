@@ -17,6 +17,8 @@ from kernelgraph_db.pools import Fetch, Row
 COMMUNITY = "community"
 # Read or posted attestations, on whichever run.
 ATTESTATIONS = "attestations"
+# Shows today's date in UTC. No write has it: midnight is what changes such a read.
+TODAY = "today"
 
 # What posting an attestation writes, and the views and functions that read it.
 ATTESTATION_RELATIONS = frozenset(
@@ -122,6 +124,11 @@ async def _tagging_rows(statement: Awaitable[list[Row]], tags: set[str]) -> list
     rows = await statement
     tags.update(_run_tag(row["id"]) for row in rows)
     return rows
+
+
+def tag_todays_date() -> None:
+    if (tags := _collected.get()) is not None:
+        tags.add(TODAY)
 
 
 def tag_unknown_read() -> None:

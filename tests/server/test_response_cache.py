@@ -2,6 +2,7 @@ import asyncio
 import json
 import time
 import tracemalloc
+from types import SimpleNamespace
 
 from kernelgraph.graph.execution.metering import encode
 from kernelgraph.server import response_cache
@@ -51,6 +52,23 @@ async def test_only_anonymous_reads_are_cached(start_api, publish, superuser, ma
     viewer = "{ viewer { user { login } } }"
     assert await api.data(viewer, token=token) == {"viewer": {"user": {"login": "member"}}}
     assert await api.data(viewer) == {"viewer": None}
+
+
+async def test_a_citation_is_cached_until_its_access_date_passes(start_api, publish, superuser, monkeypatch):
+    runs = ranked_bundle(100)
+    await publish(runs)
+    api, query = start_api(), f'{{ run(id: "{digest(runs["runs"][0])}") {{ citation }} }}'
+
+    async def stale():
+        before = await api.data(query)
+        await superuser.execute("update projects set name = name || '+'")
+        return await api.data(query) == before and before
+
+    cached, catalog = await eventually(stale, "a citation is cached"), await make_stale(api, superuser)
+    tomorrow = SimpleNamespace(time=lambda: time.time() + 86_400, monotonic=time.monotonic)
+    monkeypatch.setattr(response_cache, "time", tomorrow)
+    assert await api.data(query) != cached
+    assert await name(api) == catalog
 
 
 async def test_a_publication_elsewhere_empties_the_cache(

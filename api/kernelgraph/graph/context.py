@@ -87,7 +87,7 @@ class Context:
         # The event that a subscription is being answered for.
         self.event = event
         self.meter = meter or Meter(services.settings)
-        # Turn this off for an answer that depends on the clock, such as a citation's access date.
+        # Turn this off for an answer that can change without a write that is announced.
         self.cacheable = True
         # Turn this on where each resolver has a task: cancelling one must not cancel its batch.
         self.shield_batches = False

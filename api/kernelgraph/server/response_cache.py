@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kernelgraph.server.replies import Reply
 from kernelgraph.settings import Settings
-from kernelgraph_db.change_tags import ATTESTATIONS, COMMUNITY
+from kernelgraph_db.change_tags import ATTESTATIONS, COMMUNITY, TODAY
 from kernelgraph_db.changes import ChangeListener
 from kernelgraph_db.replica import MAX_LAG_SECONDS
 
@@ -18,12 +18,15 @@ _LARGEST_SHARE = 1 / 16
 # This long after a write, a replica that is still being read has seen it too.
 _REPLICA_SETTLE_SECONDS = MAX_LAG_SECONDS + 0.5
 _REMEMBERED_TAGS = 10_000
+_DAY_SECONDS = 86_400
 
 
 class _Entry(NamedTuple):
     reply: Reply
     size: int
     tags: tuple[str, ...]
+    # For a reply that shows today's date, the day in UTC on which its request began.
+    day: float | None
 
 
 class ResponseCache:
@@ -68,6 +71,9 @@ class ResponseCache:
         entry = self._entries.get(key)
         if entry is None:
             return None
+        if entry.day is not None and entry.day != time.time() // _DAY_SECONDS:
+            self._remove(key)
+            return None
         self._entries.move_to_end(key)
         return entry.reply
 
@@ -87,7 +93,8 @@ class ResponseCache:
             return
         while self.size + size > self._capacity:
             self._remove(next(iter(self._entries)))
-        self._entries[key] = _Entry(reply, size, tuple(tags))
+        day = (time.time() - (time.monotonic() - started_at)) // _DAY_SECONDS if TODAY in tags else None
+        self._entries[key] = _Entry(reply, size, tuple(tags), day)
         self.size += size
         for tag in tags:
             self._keys_by_tag.setdefault(tag, set()).add(key)

@@ -9,6 +9,7 @@ from kernelgraph.graph.declare import described, enum_type, field_of
 from kernelgraph.graph.subjects.catalog.runs import Run
 from kernelgraph.graph.subjects.catalog.standings import standing
 from kernelgraph.graph.subjects.evidence.advisories import advisories_of_run
+from kernelgraph_db.change_tags import tag_todays_date
 
 enum_type(
     CitationFormat,
@@ -26,7 +27,7 @@ async def citation(
     format: Annotated[CitationFormat, described("How to write it.")] = CitationFormat.TEXT,
 ) -> str:
     """A citation with the permalink, the digest, today's date, and the rank with an instant for `asOf`."""
-    info.context.cacheable = False
+    tag_todays_date()
     now, place, primary = datetime.now(UTC), await standing(root, info), root.primary()
     source, implementation = await root.source(info), await root.implementation(info)
     project = implementation.project if implementation else None
