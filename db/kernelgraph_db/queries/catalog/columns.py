@@ -118,7 +118,7 @@ class Selection(NamedTuple):
     joins: str
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def select(names: frozenset[str], anchor: str) -> Selection:
     """These columns, but for `latest`, in a statement that already reads the table named `anchor`."""
     joins = {anchor: ""}

@@ -147,7 +147,7 @@ async def columns_by_reference(
     return {references[row["place"] - 1]: row for row in rows}
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _statement(names: frozenset[str], more_columns: str, named: str) -> str:
     columns, joins = select(names, "d")
     return f"""
@@ -162,7 +162,7 @@ def with_columns(listing: Listing[Any], names: frozenset[str]) -> Listing[RunRow
     return listing._replace(columns=columns, joins=joins, row=cast(Any, ProjectedRunRow))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _with_latest(names: frozenset[str], run_id: str) -> tuple[str, str]:
     columns, joins = select(names, run_id.partition(".")[0])
     return f"{columns}, {browsing.LATEST}", joins
