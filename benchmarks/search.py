@@ -1,6 +1,6 @@
 """A search with its facets against the one-run query, on the real catalog and on one N times its size.
 
-    python -m benchmarks.search catalog.jsonl.zst --times 100 --work /tmp/search
+    python -m benchmarks.search catalog.jsonl.zst --times 100 --work FOLDER
 
 One client takes the kinds of request in turn, so a busy machine slows them alike. The response cache is
 off, and no size is repeated. A search without a size repeats, and so finds its facets counted already.
