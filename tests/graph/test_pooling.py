@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from kernelgraph.graph.engine import Engine
-from kernelgraph.graph.pooling import LookupPool, sharing_statements
+from kernelgraph.graph.pooling import BATCH_ROWS, LookupPool, sharing_statements
 from kernelgraph_db.database import DatabaseUnavailable, Reader
 from tests.builders import digest, ranked_bundle
 
@@ -55,6 +55,17 @@ async def test_one_that_gives_up_leaves_the_others_their_answer_or_their_error()
     assert await asked[1] == "B"
     with pytest.raises(DatabaseUnavailable):
         await asked[3]
+
+
+async def test_a_full_batch_takes_no_new_key_but_any_number_of_requests_for_its_own():
+    pool, batches = LookupPool(60), []
+
+    async def query(session, keys):
+        batches.append(keys)
+        return dict.fromkeys(keys, 1)
+
+    await asyncio.gather(*(pool.ask_many(None, query, (), [key], BATCH_ROWS // 2) for key in "aaabbac"))
+    assert batches == [["a", "b"], ["c"]]
 
 
 async def test_identical_statements_of_one_moment_run_once():

@@ -28,6 +28,7 @@ class _Waiter(NamedTuple):
 @dataclass(slots=True)
 class _Batch:
     waiters: list[_Waiter]
+    keys: set[Hashable]
     rows: int = 0
 
 
@@ -71,15 +72,18 @@ class LookupPool:
         self, lookup: _Lookup, keys: Sequence[Hashable], rows: int, *, single: bool
     ) -> asyncio.Future[Any]:
         loop, batch = asyncio.get_running_loop(), self._open.get(lookup)
-        if batch is None or batch.rows >= BATCH_ROWS:
-            batch = self._open[lookup] = _Batch([])
+        adds_keys = batch is None or not batch.keys.issuperset(keys)
+        if batch is None or (adds_keys and batch.rows >= BATCH_ROWS):
+            batch = self._open[lookup] = _Batch([], set())
             run = self._run if self._turns is None else self._run_in_turn
             task = loop.create_task(run(lookup, batch))
             self._running.add(task)
             task.add_done_callback(self._running.discard)
         answer = loop.create_future()
         batch.waiters.append(_Waiter(answer, keys, single, change_tags.collected()))
-        batch.rows += rows
+        if adds_keys:
+            batch.keys.update(keys)
+            batch.rows += rows
         return answer
 
     async def _run_in_turn(self, lookup: _Lookup, batch: _Batch) -> None:
