@@ -223,3 +223,12 @@ async def test_a_direct_post_keeps_its_turn_and_every_limit(start_api, tasks, su
 
     statuses = [ask(api, POST, BODY)[0] for _ in range(20)]
     assert (statuses[0], statuses[-1]) == (200, 429)
+
+
+async def test_a_credential_that_cannot_be_checked_in_time_may_be_sent_again(start_api, superuser):
+    api = start_api(request_timeout_seconds=0.3)
+    async with superuser.transaction():
+        await superuser.execute("lock table api_tokens")
+        status, headers, body = ask(api, *posted("{ gpus }", b"authorization: Bearer unknown"))
+    assert (status, headers["retry-after"]) == (503, "1")
+    assert json.loads(body)["errors"][0]["extensions"]["code"] == "UNAVAILABLE"

@@ -1,6 +1,6 @@
 """Authenticates a request by its bearer token or its session cookie."""
 
-from collections.abc import Awaitable
+from collections.abc import Hashable
 from typing import Any
 
 from starlette.requests import HTTPConnection
@@ -58,8 +58,14 @@ class Credentials:
                 return await self._provider_token(self._token_issuer, token)
         raise Unauthenticated("The Authorization header must read: Bearer TOKEN")
 
-    def _holder(self, query: KeyedQuery, secret: str) -> Awaitable[Any]:
-        return self._lookups.ask(self._services.db.reader, query, (), secret_hash(secret))
+    async def _holder(self, query: KeyedQuery, secret: str) -> Any:
+        return await self._look_up(query, (), secret_hash(secret))
+
+    async def _look_up(self, query: KeyedQuery, arguments: tuple[Hashable, ...], key: Hashable) -> Any:
+        try:
+            return await self._lookups.ask(self._services.db.reader, query, arguments, key)
+        except TimeoutError:
+            raise Unavailable("The credential could not be checked in time. Try again shortly.") from None
 
     async def _provider_token(self, issuer: OpenIdProvider, token: str) -> Actor:
         try:
@@ -70,7 +76,6 @@ class Credentials:
             raise Unauthenticated(str(error)) from error
         if not await is_linked(self._services, identity):
             await link_former_account(self._services, identity)
-        reader = self._services.db.reader
-        if account := await self._lookups.ask(reader, by_subjects, (identity.provider,), identity.subject):
+        if account := await self._look_up(by_subjects, (identity.provider,), identity.subject):
             return actor_of(account)
         return await actor_for(self._services, identity, issued_at)
