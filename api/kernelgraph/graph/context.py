@@ -95,6 +95,7 @@ class Context:
         self._shared = shared
         self._lookups = lookups
         self._tasks: set[asyncio.Task[Any]] = set()
+        self._given_db: Session | None = None
         self._holding = False
         self._runs_held: asyncio.Task[Any] | None = None
         self._held: tuple[Loader[Any, Any], asyncio.Future[None]] | None = None
@@ -103,7 +104,11 @@ class Context:
     @property
     def db(self) -> Session:
         """Made anew each time, since keeping it would make a cycle that only the garbage collector frees."""
-        return Reader(self._fetch)
+        return self._given_db or Reader(self._fetch)
+
+    @db.setter
+    def db(self, session: Session) -> None:
+        self._given_db = session
 
     def forget(self) -> None:
         """Clear this request's loader caches, for example after a write."""
@@ -184,7 +189,7 @@ class Context:
         return found
 
     def hold_next_batch(self) -> None:
-        """Give the next batch no task, which costs more than a small lookup. `run_held_batch` must follow."""
+        """Keep the next batch for `run_held_batch`, since a new task costs more than a small lookup."""
         self._holding = True
 
     async def run_held_batch(self) -> None:

@@ -158,7 +158,7 @@ class BoundedConnection(HttpToolsProtocol):
             return False
         if not fits_one_piece(self._unsent, self._transfer, len(reply.body)):
             return False
-        # uvicorn takes a task that ends before its response for a fault, unless the client has left.
+        # uvicorn closes the connection of a task that ends before its response, so pretend the client left.
         cycle.response_started = cycle.disconnected = True
         self._send_soon(cycle, reply, headers)
         return True

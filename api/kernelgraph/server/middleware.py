@@ -132,7 +132,7 @@ class RequestMiddleware:
         return reply, ((_REQUEST_ID, identifier.encode()), *self._cors.headers_for(headers))
 
     def _direct_app(self, scope: Scope, body: bytes, send_whole: SendWhole) -> ASGIApp | None:
-        """An app that answers a plain POST to /graphql without the layers that its arrival has made needless.
+        """An app for a plain POST to /graphql. The body is here, so it skips Starlette and the body reader.
 
         None leaves the request to `__call__`, which has all the refusals.
         """

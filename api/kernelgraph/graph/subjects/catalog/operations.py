@@ -107,12 +107,12 @@ async def overview(context: Context, of: Operation, column: OverviewColumn) -> A
     """A column that came with the operation, if its resolver `reads` it under a plan. Else it is loaded."""
     row: Any = of.row
     if row is None or column not in row:
-        loader = projected_loader(browsing.OPERATION, _whole_row, frozenset({column}))
+        loader = projected_loader(browsing.OPERATION, _as_is, frozenset({column}))
         row = await context.load_existing(loader, of.digest)
     return row[column]
 
 
-def _whole_row(row: OperationRow) -> OperationRow:
+def _as_is(row: OperationRow) -> OperationRow:
     return row
 
 

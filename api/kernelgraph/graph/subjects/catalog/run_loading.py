@@ -16,9 +16,7 @@ from kernelgraph.graph.subjects.catalog.implementations import IMPLEMENTATIONS, 
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection, catalog_loader
 from kernelgraph.graph.subjects.catalog.operations import OPERATIONS, Operation
 from kernelgraph.graph.subjects.catalog.runs import Run
-from kernelgraph.graph.subjects.catalog.stored_fields import (
-    RUN,
-)
+from kernelgraph.graph.subjects.catalog.stored_fields import RUN
 from kernelgraph.graph.subjects.catalog.workloads import WORKLOADS, Workload
 from kernelgraph.workflows.catalog.run_references import parse_reference
 from kernelgraph_db.paging import Listing
