@@ -69,12 +69,15 @@ class Admission:
         if not self._has_room:
             raise overloaded()
 
+    def _takes_whole(self, request_bytes: int) -> bool:
+        return request_bytes <= self._small_request_bytes and self._has_room
+
     def admit_at_once(self, client: str, request_bytes: int, reply_bytes: int, transfer: Transfer) -> bool:
         """Count a request whose reply is ready, if it passes every limit and the reply is one piece.
 
         A large reply is then held in `responses.unsent` under `transfer`, which the caller releases.
         """
-        if request_bytes > self._small_request_bytes or not self._has_room:
+        if not self._takes_whole(request_bytes):
             return False
         if not fits_one_piece(self.responses.unsent, transfer, reply_bytes):
             return False
@@ -85,11 +88,7 @@ class Admission:
 
     def enter(self, request: object, client: str, request_bytes: int) -> bool:
         """Count a request that is all there, and put it in flight until `leave`, if it passes every limit."""
-        if (
-            request_bytes > self._small_request_bytes
-            or not self._has_room
-            or self._rate.seconds_to_wait(client)
-        ):
+        if not self._takes_whole(request_bytes) or self._rate.seconds_to_wait(client):
             return False
         self._in_flight.add(request)
         return True

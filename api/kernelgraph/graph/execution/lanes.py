@@ -59,7 +59,7 @@ class Lanes:
         return (self._long_texts if len(query) > _LONG_TEXT else self._texts).turn()
 
     def by_weight(self, cost: Cost) -> Lane:
-        if not cost.weight or queues_lookups(cost):
+        if not _queues_by_weight(cost):
             return _NO_LANE
         return self._heavy if cost.weight > _HEAVY_WEIGHT else self.weighted
 
@@ -77,7 +77,7 @@ class Lanes:
 
 def starts_at_once(cost: Cost) -> bool:
     """Whether a query enters no lane unless it proves large."""
-    return not _may_be_large(cost) and (not cost.weight or queues_lookups(cost))
+    return not (_may_be_large(cost) or _queues_by_weight(cost))
 
 
 def queues_lookups(cost: Cost) -> bool:
@@ -86,6 +86,10 @@ def queues_lookups(cost: Cost) -> bool:
     It must not wait for a turn from inside a later lane, since those who hold the turns may wait for that.
     """
     return 0 < cost.weight < SEARCH_WEIGHT and not _may_be_large(cost)
+
+
+def _queues_by_weight(cost: Cost) -> bool:
+    return bool(cost.weight) and not queues_lookups(cost)
 
 
 def _may_be_large(cost: Cost) -> bool:
