@@ -1,5 +1,1 @@
 """The database schema, as Alembic migrations."""
-
-import kernelgraph_compat
-
-kernelgraph_compat.install()

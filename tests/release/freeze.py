@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.release import answers, interface, python_names, stored_rows
+from tests.release import answers, interface, stored_rows
 from tests.release.made_up_story import Story
 from tests.server.sign_in.providers import CLIENT_ID, CLIENT_SECRET, OpenIdMock
 from tests.support.commands import environment, run_command, serving
@@ -14,7 +14,6 @@ from tests.support.postgres import finish, running_postgres
 
 def freeze(folder):
     files = {
-        "python.txt": python_names.describe(),
         "schema.graphql": interface.bare_schema(),
         "interface.txt": "".join(f"{fact}\n" for fact in sorted(interface.facts())),
     }
