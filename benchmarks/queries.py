@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from kernelgraph.web.public import leaderboards, operation_results, runs
+from kernelgraph.web.public import leaderboards, operation_results
+from kernelgraph.web.public.runs import run_page
 
 PROTOCOL = "digest title harnessName harnessVersion timer primaryStatistic comparabilityFamily"
 ENVIRONMENT = "digest title vendor gpu architecture driver cudaToolkit"
@@ -58,7 +59,7 @@ PAGES = [
     Case(
         "run-page",
         "runs",
-        runs._PAGE,
+        run_page._PAGE,
         {"most": 100, "replies": 5, "first": 20, "statementsFirst": 5, "rerunsFirst": 20},
     ),
     Case(

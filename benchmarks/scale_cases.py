@@ -6,7 +6,8 @@ from typing import Any
 from benchmarks.harness import Body, Server, fetch
 from benchmarks.queries import ONE_RUN, PAGE_OF_100, TOP_50
 from benchmarks.search import SEARCH
-from kernelgraph.web.admin import audit, rerun_queue
+from kernelgraph.web.admin import audit
+from kernelgraph.web.admin.community import rerun_queue
 from kernelgraph.web.events import inbox
 from kernelgraph.web.public import browsing, directory
 

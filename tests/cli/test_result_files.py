@@ -1,6 +1,6 @@
 """Other harnesses' files on the command line."""
 
-from kernelgraph.domain.runner_keys import private_pem
+from kernelgraph.domain.evidence.runner_keys import private_pem
 from tests.formats.harnesses import samples as s
 from tests.support.evidence import Client
 

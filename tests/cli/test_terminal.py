@@ -9,10 +9,11 @@ from types import SimpleNamespace
 import pytest
 from typer.testing import CliRunner
 
-from kernelgraph.cli import checking, reads, reporting, submitting
+from kernelgraph.cli.contributing import reporting, submitting
 from kernelgraph.cli.failures import explain
 from kernelgraph.cli.main import app
-from kernelgraph.domain.evidence import EvidenceLevel
+from kernelgraph.cli.reading import checking, reads
+from kernelgraph.domain.evidence.levels import EvidenceLevel
 from kernelgraph.graph.schema import build_schema
 from kernelgraph.workflows.ingest.demo import load_demo
 from tests.builders import digest, ranked_bundle, run_document

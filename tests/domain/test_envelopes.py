@@ -13,9 +13,9 @@ from securesystemslib.signer import CryptoSigner, SSlibKey
 
 from kernelgraph.domain.envelopes import PAYLOAD_TYPE, Envelope
 from kernelgraph.domain.errors import InputError
+from kernelgraph.domain.evidence.runner_keys import private_pem, public_pem, read_private_key, read_public_key
+from kernelgraph.domain.evidence.statements import Statement
 from kernelgraph.domain.limits import Limits
-from kernelgraph.domain.runner_keys import private_pem, public_pem, read_private_key, read_public_key
-from kernelgraph.domain.statements import Statement
 from tests.builders import digest, run_document
 from tests.formats.traces.samples import damaged
 from tests.support.evidence import rerun_of, statement

@@ -5,8 +5,8 @@ import json
 
 import zstandard
 
+from kernelgraph.domain.catalog.speed_of_light import suite_bound
 from kernelgraph.domain.manifests import Manifest
-from kernelgraph.domain.speed_of_light import suite_bound
 from kernelgraph.formats.sources import sol_api
 from kernelgraph.formats.sources.sol_manifests import benchmark_of, submission_of
 from tests.support.sources import kernel, submission

@@ -11,8 +11,8 @@ from graphql import build_schema
 from kernelgraph.domain.canonical import digest_of_bytes
 from kernelgraph.domain.envelopes import Envelope
 from kernelgraph.domain.events import EventKind
-from kernelgraph.domain.runner_keys import public_pem
-from kernelgraph.domain.runner_requests import ReleaseJob, RenewJob, TakeJob
+from kernelgraph.domain.evidence.runner_keys import public_pem
+from kernelgraph.domain.evidence.runner_requests import ReleaseJob, RenewJob, TakeJob
 from kernelgraph.graph.ids import global_id
 from kernelgraph.graph.schema import schema_text
 from kernelgraph.web.browser import CSRF_HEADER, SESSION_COOKIE

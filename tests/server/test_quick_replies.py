@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from kernelgraph.server.middleware import RequestMiddleware
-from kernelgraph.server.responses import PIECE_BYTES
-from kernelgraph.server.transfers import SMALL_BODY_BYTES
+from kernelgraph.server.http.middleware import RequestMiddleware
+from kernelgraph.server.http.responses import PIECE_BYTES
+from kernelgraph.server.http.transfers import SMALL_BODY_BYTES
 from tests.server.test_slow_clients import gauge, gauge_is
 from tests.support.waiting import TIMEOUT_SECONDS, eventually, wait_until
 

@@ -12,7 +12,7 @@ import pytest
 import uvicorn
 from starlette.responses import PlainTextResponse, StreamingResponse
 
-from kernelgraph.server.admission import Admission
+from kernelgraph.server.http.admission import Admission
 from kernelgraph.server.supervisor import server_config
 from kernelgraph.settings import Settings
 from tests.support.api import Api

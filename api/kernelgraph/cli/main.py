@@ -8,29 +8,21 @@ from typing import Annotated
 
 import typer
 
-from kernelgraph.cli import (
+from kernelgraph.cli.contributing import attest, reporting, submitting
+from kernelgraph.cli.hosting import (
     accounts,
-    attest,
     backups,
     catalog,
-    checking,
-    finding,
-    mcp,
     migrate,
-    querying,
-    reporting,
-    rerun,
-    runner,
     schema,
     serve,
-    showing,
-    submitting,
     sync,
-    table,
     tokens,
     verify,
     webhooks,
 )
+from kernelgraph.cli.reading import checking, finding, mcp, querying, showing, table
+from kernelgraph.cli.runners import rerun, runner
 from kernelgraph.cli.runtime import err
 
 app = typer.Typer(name="kernelgraph", no_args_is_help=True, pretty_exceptions_enable=False)

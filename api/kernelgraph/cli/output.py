@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from kernelgraph.cli.runtime import err, out
-from kernelgraph.domain.agreement import CONTRADICTING
+from kernelgraph.domain.reproduction.agreement import CONTRADICTING
 from kernelgraph.domain.text import printable, short
 
 # The exit status when the service answered and the answer is no. An error is 1, and wrong usage is 2.

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 from kernelgraph.domain.canonical import digest_of_bytes
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.runner_keys import key_id
+from kernelgraph.domain.evidence.runner_keys import key_id
 
 PAYLOAD_TYPE = "application/vnd.in-toto+json"
 # Bounds the work of an anonymous request: each signature is tried against each runner's key.

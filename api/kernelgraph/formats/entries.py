@@ -8,7 +8,7 @@ from uuid import UUID
 
 from kernelgraph.domain.canonical import digest_of_bytes
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.evidence import Admission
+from kernelgraph.domain.evidence.levels import Admission
 from kernelgraph.domain.manifests import Kind, Manifest, RunDocument
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from kernelgraph.domain.evidence import cited_sources
+from kernelgraph.domain.evidence.levels import cited_sources
 from kernelgraph.formats.traces.reruns import RUN_FIELDS
 
 # What `job_document` and `read_rerun` need of a Run.

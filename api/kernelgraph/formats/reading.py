@@ -9,7 +9,7 @@ from kernelgraph.domain.limits import Limits
 from kernelgraph.formats.decoding import peek, plain_utf8
 from kernelgraph.formats.documents import document_entries
 from kernelgraph.formats.entries import Entry, Origin
-from kernelgraph.formats.export_rows import importable_entries, is_export_row
+from kernelgraph.formats.exports.rows import importable_entries, is_export_row
 from kernelgraph.formats.harnesses.adapters import HEAD_BYTES, holds_results, json_results, text_results
 from kernelgraph.formats.parsed import Parsed, too_long
 from kernelgraph.formats.parsing import parse_decoded

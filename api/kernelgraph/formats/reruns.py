@@ -7,11 +7,11 @@ from typing import Any
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from kernelgraph.domain.errors import InputError
+from kernelgraph.domain.evidence.reruns import harness_fault
+from kernelgraph.domain.evidence.runner_keys import read_private_key
+from kernelgraph.domain.evidence.statements import validate_rerun
 from kernelgraph.domain.limits import Limits
 from kernelgraph.domain.manifests import RunDocument
-from kernelgraph.domain.reruns import harness_fault
-from kernelgraph.domain.runner_keys import read_private_key
-from kernelgraph.domain.statements import validate_rerun
 from kernelgraph.formats.decoding import plain_utf8
 from kernelgraph.formats.entries import Origin
 from kernelgraph.formats.harnesses.adapters import read_results

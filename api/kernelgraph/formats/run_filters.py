@@ -5,10 +5,10 @@ from enum import Enum
 from functools import partial
 from typing import Any
 
+from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.evidence import EvidenceLevel
+from kernelgraph.domain.evidence.levels import EvidenceLevel
 from kernelgraph.domain.instants import read_typed_instant
-from kernelgraph.domain.statuses import RunStatus
 
 
 def _member(names: type[Enum], text: str) -> str:

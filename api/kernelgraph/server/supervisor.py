@@ -16,8 +16,8 @@ from starlette.applications import Starlette
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors.multiprocess import Multiprocess, Process
 
-from kernelgraph.server.connections import BoundedConnection
-from kernelgraph.server.websocket_connections import MAX_MESSAGE_BYTES, BoundedWebSocket
+from kernelgraph.server.http.http_limits import BoundedConnection
+from kernelgraph.server.http.websocket_limits import MAX_MESSAGE_BYTES, BoundedWebSocket
 from kernelgraph.settings import Settings
 
 _RETRY_SECONDS = 2

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from kernelgraph.domain.measurements import Measurement, display_apart
-from kernelgraph.domain.ratios import ratio_text
+from kernelgraph.domain.catalog.measurements import Measurement, display_apart
+from kernelgraph.domain.catalog.ratios import ratio_text
 from kernelgraph.domain.text import counted, short
 
 _AGE_UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from kernelgraph.graph.schema import build_schema
 from kernelgraph.web import paths
 from kernelgraph.web.errors import PageError, SignInRequired, found
-from kernelgraph.web.forms import Form, read_form
+from kernelgraph.web.posting.forms import Form, read_form
 from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.errors import Unauthenticated, Unavailable
 

@@ -10,17 +10,17 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from kernelgraph.domain.names import operation_display_name
+from kernelgraph.domain.catalog.names import operation_display_name
 from kernelgraph.web import paths
-from kernelgraph.web.assets import asset_path
 from kernelgraph.web.browser import csrf_token, is_same_origin
-from kernelgraph.web.drafts import restored_draft
 from kernelgraph.web.errors import PageError, SignInRequired, without_setting_names
 from kernelgraph.web.event_links import event_path, is_made_up
+from kernelgraph.web.files.assets import asset_path
 from kernelgraph.web.filters import FILTERS, is_web_url
-from kernelgraph.web.forms import Form, keep_files, posted_form
 from kernelgraph.web.headers import page_headers
 from kernelgraph.web.operations import Data, actor_of, query
+from kernelgraph.web.posting.drafts import restored_draft
+from kernelgraph.web.posting.forms import Form, keep_files, posted_form
 from kernelgraph.web.rows import Rows
 from kernelgraph_db.database import DatabaseUnavailable
 

@@ -3,28 +3,23 @@
 from starlette.routing import BaseRoute, Mount
 
 from kernelgraph.web import account, admin, artifacts, events, graphiql
-from kernelgraph.web.assets import Assets
 from kernelgraph.web.failures import exception_handlers
-from kernelgraph.web.posting import with_form_handling
+from kernelgraph.web.files.assets import Assets
+from kernelgraph.web.posting.handling import with_form_handling
 from kernelgraph.web.public import (
     advisories,
-    badges,
     browsing,
-    comparing,
     directory,
     kernels,
     leaderboards,
     llms,
     operation_results,
-    replies,
-    run_forms,
-    run_table,
-    runs,
     searching,
     serving,
     sitemaps,
     sources,
 )
+from kernelgraph.web.public.runs import badges, comparing, replies, run_forms, run_page, run_table
 
 __all__ = ["exception_handlers", "routes"]
 
@@ -37,7 +32,7 @@ _routes: list[BaseRoute] = [
     *kernels.routes,
     *badges.routes,
     *sitemaps.routes,
-    *runs.routes,
+    *run_page.routes,
     *run_forms.routes,
     *run_table.routes,
     *replies.routes,

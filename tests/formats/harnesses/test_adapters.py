@@ -7,10 +7,10 @@ import random
 
 import pytest
 
+from kernelgraph.domain.catalog.measurements import all_measurements, primary_measurement
+from kernelgraph.domain.catalog.names import workload_label
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.manifests import Manifest
-from kernelgraph.domain.measurements import all_measurements, primary_measurement
-from kernelgraph.domain.names import workload_label
 from kernelgraph.formats import budgets
 from kernelgraph.formats import entries as e
 from tests.formats.harnesses import samples as s

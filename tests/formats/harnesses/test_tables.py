@@ -2,8 +2,8 @@
 
 import pytest
 
+from kernelgraph.domain.catalog.measurements import primary_measurement
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.measurements import primary_measurement
 from kernelgraph.formats.entries import ImplementationEntry
 from tests.formats.harnesses import samples as s
 

@@ -3,9 +3,9 @@
 import pytest
 
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.published_runs import PublishedRun
-from kernelgraph.domain.reproduction import reproduce
-from kernelgraph.domain.reruns import judge_rerun
+from kernelgraph.domain.evidence.reruns import judge_rerun
+from kernelgraph.domain.reproduction.published_runs import PublishedRun
+from kernelgraph.domain.reproduction.verdicts import reproduce
 from kernelgraph.formats.harnesses.judging import attested_cases
 from kernelgraph.formats.harnesses.stated import Stated
 from kernelgraph.formats.reruns import read_rerun

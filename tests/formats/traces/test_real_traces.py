@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 import pytest
 import zstandard
 
-from kernelgraph.domain.agreement import Verdict
-from kernelgraph.domain.axes import axis_sizes, variable_axes
-from kernelgraph.domain.matching import match_traces
-from kernelgraph.domain.published_runs import PublishedRun
-from kernelgraph.domain.reproduction import reproduce
+from kernelgraph.domain.catalog.axes import axis_sizes, variable_axes
+from kernelgraph.domain.reproduction.agreement import Verdict
+from kernelgraph.domain.reproduction.matching import match_traces
+from kernelgraph.domain.reproduction.published_runs import PublishedRun
+from kernelgraph.domain.reproduction.verdicts import reproduce
 from kernelgraph.formats import entries as e
 from kernelgraph.formats.traces.collection import HarnessFiles
 from kernelgraph.formats.traces.files import read_cases

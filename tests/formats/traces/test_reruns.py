@@ -1,8 +1,8 @@
 import pytest
 
+from kernelgraph.domain.catalog.measurements import Measurement, primary_measurement
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.manifests import validate_run_document
-from kernelgraph.domain.measurements import Measurement, primary_measurement
 from kernelgraph.formats.traces.reruns import rerun_from_trace
 from tests.formats.traces.samples import FALLBACK_LOG, leaderboard, lines, trace
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.published_runs import PublishedRun
-from kernelgraph.domain.reproduction import reproduce
+from kernelgraph.domain.reproduction.published_runs import PublishedRun
+from kernelgraph.domain.reproduction.verdicts import reproduce
 from kernelgraph.formats.reruns import read_rerun
 from kernelgraph.formats.traces.files import read_cases
 from tests.builders import run_document

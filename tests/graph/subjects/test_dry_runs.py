@@ -5,8 +5,8 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kernelgraph.domain.implausible_values import landmarks, value_warnings
-from kernelgraph.domain.measurements import Direction
+from kernelgraph.domain.catalog.measurements import Direction
+from kernelgraph.domain.evidence.implausible_values import landmarks, value_warnings
 from tests.builders import ranked_bundle
 
 SUBMIT = """mutation ($text: String!, $dry: Boolean!) {

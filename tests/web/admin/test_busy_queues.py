@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from kernelgraph.domain.reports import IssueReason, IssueReportEventKind
+from kernelgraph.domain.community.reports import IssueReason, IssueReportEventKind
 from kernelgraph.web.rendering import templates
 from kernelgraph.workflows.ingest.demo import load_demo
 from tests.support.community import Caller

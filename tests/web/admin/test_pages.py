@@ -3,7 +3,7 @@ from urllib.parse import quote
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from kernelgraph.domain.runner_keys import public_pem
+from kernelgraph.domain.evidence.runner_keys import public_pem
 from kernelgraph.workflows.events.webhooks import add_webhook
 from tests.support.community import Caller
 from tests.support.maintainers import Maintainer

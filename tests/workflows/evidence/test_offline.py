@@ -9,11 +9,11 @@ from datetime import UTC, datetime
 import pytest
 
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.evidence import Admission
+from kernelgraph.domain.evidence.levels import Admission
 from kernelgraph.domain.limits import Limits
 from kernelgraph.formats.documents import document_entries
 from kernelgraph.formats.entries import NOWHERE, ArtifactEntry, RunEntry
-from kernelgraph.formats.export_checksums import Checksums
+from kernelgraph.formats.exports.checksums import Checksums
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.accounts.users import demo_actor
 from kernelgraph.workflows.evidence.advisories import issue_advisory

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from kernelgraph.domain.agreement import Verdict
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.published_runs import PublishedRun
-from kernelgraph.domain.reproduction import reproduce
+from kernelgraph.domain.reproduction.agreement import Verdict
+from kernelgraph.domain.reproduction.published_runs import PublishedRun
+from kernelgraph.domain.reproduction.verdicts import reproduce
 from kernelgraph.formats import entries as e
 from kernelgraph.formats.traces.files import read_cases
 from kernelgraph.formats.traces.reruns import RUN_FIELDS, rerun_from_trace

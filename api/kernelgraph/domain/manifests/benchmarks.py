@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal, Required
 from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict
 
+from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.manifests import fields as f
 from kernelgraph.domain.manifests.kernels import ArtifactReference
-from kernelgraph.domain.statuses import RunStatus
 
 
 class Harness(TypedDict, total=False):

@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, PlainValidator
 
 from kernelgraph.domain.canonical import MAX_SAFE_INTEGER, utf16_order
-from kernelgraph.domain.durations import parse_duration
 from kernelgraph.domain.instants import normalise_instant
+from kernelgraph.domain.manifests.durations import parse_duration
 
 TOKEN = r"^[a-z][a-z0-9_]*$"
 NAME = r"^[a-z0-9][a-z0-9._-]*$"

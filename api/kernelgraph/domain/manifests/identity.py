@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any, Self
 
 from kernelgraph.domain.canonical import canonical, digest_of, digest_of_bytes, read_canonical
-from kernelgraph.domain.names import title_of
+from kernelgraph.domain.catalog.names import title_of
 
 API_VERSION = "kernelindex.dev/v1alpha1"
 

@@ -10,6 +10,7 @@ import orjson
 from pydantic import with_config
 from typing_extensions import TypedDict
 
+from kernelgraph.domain.catalog.measurements import metric_key, primary_measurement
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.instants import parse_instant
 from kernelgraph.domain.limits import Limits
@@ -17,7 +18,6 @@ from kernelgraph.domain.manifests import benchmarks, kernels, serving
 from kernelgraph.domain.manifests import fields as f
 from kernelgraph.domain.manifests.identity import Kind, Manifest, RunDocument
 from kernelgraph.domain.manifests.shapes import STRICT, Shape, describe
-from kernelgraph.domain.measurements import metric_key, primary_measurement
 from kernelgraph.domain.text import unstorable
 
 Spec = TypeVar("Spec")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from kernelgraph.domain.canonical import MAX_SAFE_INTEGER
-from kernelgraph.domain.licenses import PERMISSIVE, license_label
+from kernelgraph.domain.catalog.licenses import PERMISSIVE, license_label
 from kernelgraph.domain.search.dtypes import dtype_name, is_number_format
 from kernelgraph.domain.search.vocabulary import Vocabulary, Word, model_key, nearest, words_of
 

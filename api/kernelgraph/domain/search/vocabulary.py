@@ -11,9 +11,9 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from kernelgraph.domain.evidence import EvidenceLevel
-from kernelgraph.domain.gpus import gpus_named, same_gpu
-from kernelgraph.domain.licenses import license_labels
+from kernelgraph.domain.catalog.gpus import gpus_named, same_gpu
+from kernelgraph.domain.catalog.licenses import license_labels
+from kernelgraph.domain.evidence.levels import EvidenceLevel
 from kernelgraph.domain.search.dtypes import dtype_labels
 
 _MOST_GUESSES = 20

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from kernelgraph.domain.axes import axis_sizes
+from kernelgraph.domain.catalog.axes import axis_sizes
+from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.instants import format_instant
 from kernelgraph.domain.manifests import API_VERSION, Kind, Manifest, RunDocument, validate_manifest
-from kernelgraph.domain.statuses import RunStatus
 from kernelgraph.formats import entries as e
 
 SOURCE = e.SourceEntry(

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from kernelgraph.domain.canonical import MAX_SAFE_INTEGER, digest_of
+from kernelgraph.domain.catalog.measurements import TIME_UNITS
+from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.home_folders import mask_home_folders
 from kernelgraph.domain.limits import Limits
-from kernelgraph.domain.measurements import TIME_UNITS
-from kernelgraph.domain.statuses import RunStatus
 from kernelgraph.domain.text import unstorable
 from kernelgraph.formats.budgets import ValueCount
 from kernelgraph.formats.decoding import peek, plain_utf8

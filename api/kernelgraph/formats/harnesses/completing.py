@@ -6,10 +6,10 @@ from datetime import tzinfo
 from typing import Any
 
 from kernelgraph.domain.canonical import MAX_SAFE_INTEGER
-from kernelgraph.domain.gpus import same_gpu
-from kernelgraph.domain.identifiers import declared_name, respelled
-from kernelgraph.domain.measurements import Measurement
-from kernelgraph.domain.traced_cases import TracedCase, whole_nanoseconds
+from kernelgraph.domain.catalog.gpus import same_gpu
+from kernelgraph.domain.catalog.measurements import Measurement
+from kernelgraph.domain.reproduction.identifiers import declared_name, respelled
+from kernelgraph.domain.reproduction.traced_cases import TracedCase, whole_nanoseconds
 from kernelgraph.formats.budgets import checkpoint
 from kernelgraph.formats.harnesses.adapters import Results
 from kernelgraph.formats.harnesses.measured import MeasuredCase

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.home_folders import mask_home_folders
 from kernelgraph.domain.manifests.shapes import Shape
-from kernelgraph.domain.statuses import RunStatus
 from kernelgraph.formats.entries import Origin
 from kernelgraph.formats.harnesses.measured import AxisValue, MeasuredCase, Method, Note
 from kernelgraph.formats.harnesses.stated import read_date, read_unit

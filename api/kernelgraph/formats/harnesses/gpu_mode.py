@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 
+from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.statuses import RunStatus
 from kernelgraph.formats.entries import Origin
 from kernelgraph.formats.harnesses.measured import AxisValue, MeasuredCase, Method, Note
 from kernelgraph.formats.harnesses.stated import Stated, read_unit

@@ -4,11 +4,11 @@ from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
 from typing import Any
 
+from kernelgraph.domain.catalog.run_labels import STATED_GPU_NOTE
+from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.published_runs import PublishedRun, gpu_of
-from kernelgraph.domain.run_labels import STATED_GPU_NOTE
-from kernelgraph.domain.statuses import RunStatus
-from kernelgraph.domain.traced_cases import TracedCase, listed, name_key
+from kernelgraph.domain.reproduction.published_runs import PublishedRun, gpu_of
+from kernelgraph.domain.reproduction.traced_cases import TracedCase, listed, name_key
 from kernelgraph.formats.budgets import checkpoint
 from kernelgraph.formats.harnesses.adapters import Results
 from kernelgraph.formats.harnesses.completing import completed, traced

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from kernelgraph.domain.catalog.measurements import Measurement
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.identifiers import identifier
 from kernelgraph.domain.limits import Limits
-from kernelgraph.domain.measurements import Measurement
+from kernelgraph.domain.reproduction.identifiers import identifier
 from kernelgraph.formats.harnesses.cells import Row, Table, header_of, read_table
 from kernelgraph.formats.harnesses.measured import AxisValue, MeasuredCase, Method, Note
 from kernelgraph.formats.harnesses.stated import Stated, read_date, read_unit

@@ -6,9 +6,9 @@ from datetime import datetime
 from functools import cached_property
 from typing import TypeAlias
 
+from kernelgraph.domain.catalog.measurements import Measurement
+from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.manifests import Kind, Manifest
-from kernelgraph.domain.measurements import Measurement
-from kernelgraph.domain.statuses import RunStatus
 from kernelgraph.formats.entries import NOWHERE, Origin
 from kernelgraph.formats.traces.assembly import manifest, present
 

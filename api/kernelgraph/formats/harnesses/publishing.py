@@ -6,13 +6,13 @@ from dataclasses import replace
 from datetime import tzinfo
 from typing import Any
 
-from kernelgraph.domain.axes import AxisError, axes_text, axis_sizes, variable_axes
+from kernelgraph.domain.catalog.axes import AxisError, axes_text, axis_sizes, variable_axes
+from kernelgraph.domain.catalog.measurements import Measurement
+from kernelgraph.domain.catalog.parameters import parameters_tensor
+from kernelgraph.domain.catalog.run_labels import STATED_GPU, UNCHECKED, with_labels
 from kernelgraph.domain.instants import format_instant
 from kernelgraph.domain.manifests import Kind, Manifest, RunDocument
-from kernelgraph.domain.measurements import Measurement
-from kernelgraph.domain.parameters import parameters_tensor
-from kernelgraph.domain.run_labels import STATED_GPU, UNCHECKED, with_labels
-from kernelgraph.domain.traced_cases import TracedCase, listed, name_key, zone_warning
+from kernelgraph.domain.reproduction.traced_cases import TracedCase, listed, name_key, zone_warning
 from kernelgraph.formats import entries as e
 from kernelgraph.formats.harnesses.adapters import Results
 from kernelgraph.formats.harnesses.completing import completed, traced

@@ -7,8 +7,8 @@ from datetime import datetime
 
 from pydantic.alias_generators import to_camel
 
+from kernelgraph.domain.catalog.measurements import TIME_UNITS
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.measurements import TIME_UNITS
 
 _MAX_LENGTH = 200
 # Each rate as people write it, in lower case, with its unit and metric in a manifest.

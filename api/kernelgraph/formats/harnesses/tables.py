@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.traced_cases import listed, name_key
+from kernelgraph.domain.reproduction.traced_cases import listed, name_key
 from kernelgraph.formats.harnesses.cells import Row, Table, header_of, is_numeral, quantity, read_table
 from kernelgraph.formats.harnesses.measured import MeasuredCase, Method, Note
 from kernelgraph.formats.harnesses.stated import UNITS_IN_WORDS, Stated, read_date, read_unit, unit_named

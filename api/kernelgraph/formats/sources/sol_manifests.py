@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import orjson
 
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.identifiers import as_declared
 from kernelgraph.domain.manifests import Kind, Manifest, RunDocument
 from kernelgraph.domain.manifests.shapes import Shape
+from kernelgraph.domain.reproduction.identifiers import as_declared
 from kernelgraph.formats import entries as e
 from kernelgraph.formats.sources import sol_api
 from kernelgraph.formats.traces.assembly import manifest, present, slug

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from kernelgraph.domain.canonical import digest_of
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.traced_cases import (
+from kernelgraph.domain.reproduction.traced_cases import (
     CLOCKS_NOT_LOCKED,
     INVALID_REFERENCE,
     TracedCase,

@@ -18,10 +18,10 @@ from pydantic import (
     model_validator,
 )
 
-from kernelgraph.domain.axes import MAX_LENGTH
 from kernelgraph.domain.canonical import MAX_SAFE_INTEGER
-from kernelgraph.domain.identifiers import distinct_identifier, respelled
+from kernelgraph.domain.catalog.axes import MAX_LENGTH
 from kernelgraph.domain.manifests.shapes import describe
+from kernelgraph.domain.reproduction.identifiers import distinct_identifier, respelled
 from kernelgraph.domain.text import storable
 from kernelgraph.formats.traces.vocabulary import STATUSES
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.fallback_timer import spread_fallback
 from kernelgraph.domain.limits import MIB, Limits
 from kernelgraph.domain.manifests.shapes import Shape
-from kernelgraph.domain.traced_cases import TracedCase
+from kernelgraph.domain.reproduction.fallback_timer import spread_fallback
+from kernelgraph.domain.reproduction.traced_cases import TracedCase
 from kernelgraph.formats.decoding import plain_utf8, utf8_text
 from kernelgraph.formats.entries import Origin
 from kernelgraph.formats.json_documents import json_documents

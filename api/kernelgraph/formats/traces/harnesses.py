@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
-from kernelgraph.domain.fallback_timer import FALLBACK_TIMER
 from kernelgraph.domain.manifests import Kind, Manifest
-from kernelgraph.domain.traced_cases import TracedCase
+from kernelgraph.domain.reproduction.fallback_timer import FALLBACK_TIMER
+from kernelgraph.domain.reproduction.traced_cases import TracedCase
 from kernelgraph.formats.traces.documents import Solution, Trace
 
 

@@ -6,11 +6,11 @@ The first holder of a digest keeps it. A later one that differs puts the differe
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from kernelgraph.domain.case_inputs import FILES_LABEL, KnownData
+from kernelgraph.domain.catalog.names import INPUT_FILES_URI
+from kernelgraph.domain.catalog.run_labels import with_labels
 from kernelgraph.domain.manifests import Manifest
-from kernelgraph.domain.names import INPUT_FILES_URI
-from kernelgraph.domain.run_labels import with_labels
-from kernelgraph.domain.traced_cases import TracedInput, name_key
+from kernelgraph.domain.reproduction.case_inputs import FILES_LABEL, KnownData
+from kernelgraph.domain.reproduction.traced_cases import TracedInput, name_key
 from kernelgraph.formats import entries as e
 
 

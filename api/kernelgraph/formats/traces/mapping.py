@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
-from kernelgraph.domain.case_inputs import declared_inputs, files_digest
-from kernelgraph.domain.fallback_timer import spread_fallback
 from kernelgraph.domain.manifests import Manifest
-from kernelgraph.domain.traced_cases import TracedCase, fallback_warning, listed, zone_warning
+from kernelgraph.domain.reproduction.case_inputs import declared_inputs, files_digest
+from kernelgraph.domain.reproduction.fallback_timer import spread_fallback
+from kernelgraph.domain.reproduction.traced_cases import TracedCase, fallback_warning, listed, zone_warning
 from kernelgraph.formats import entries as e
 from kernelgraph.formats.traces import kernels, runs
 from kernelgraph.formats.traces.cases import traced_case

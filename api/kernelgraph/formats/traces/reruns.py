@@ -4,18 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from kernelgraph.domain.catalog.measurements import primary_measurement
+from kernelgraph.domain.catalog.run_labels import STATED_GPU, with_labels
+from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.errors import InputError
+from kernelgraph.domain.evidence.reruns import ROUNDING_METRIC
 from kernelgraph.domain.instants import format_instant, parse_instant
 from kernelgraph.domain.manifests import Kind
-from kernelgraph.domain.matching import Match, match_traces
-from kernelgraph.domain.measurements import primary_measurement
-from kernelgraph.domain.published_runs import PublishedRun
-from kernelgraph.domain.reproduction import measured_like, with_known_architecture
-from kernelgraph.domain.reruns import ROUNDING_METRIC
-from kernelgraph.domain.run_labels import STATED_GPU, with_labels
-from kernelgraph.domain.statuses import RunStatus
-from kernelgraph.domain.trace_selection import SolutionUnclear
-from kernelgraph.domain.traced_cases import TracedCase, zone_warning
+from kernelgraph.domain.reproduction.matching import Match, match_traces
+from kernelgraph.domain.reproduction.published_runs import PublishedRun
+from kernelgraph.domain.reproduction.trace_selection import SolutionUnclear
+from kernelgraph.domain.reproduction.traced_cases import TracedCase, zone_warning
+from kernelgraph.domain.reproduction.verdicts import measured_like, with_known_architecture
 from kernelgraph.formats.traces.assembly import manifest
 from kernelgraph.formats.traces.files import is_trace, read_cases
 from kernelgraph.formats.traces.runs import environment_of

@@ -3,14 +3,14 @@
 from collections.abc import Container, Mapping
 from typing import Any, TypeVar
 
-from kernelgraph.domain.axes import AxisError, axes_text, axis_sizes, variable_axes
 from kernelgraph.domain.canonical import digest_of_bytes
+from kernelgraph.domain.catalog.axes import AxisError, axes_text, axis_sizes, variable_axes
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.identifiers import declared_name
 from kernelgraph.domain.instants import format_instant
 from kernelgraph.domain.manifests import Kind, Manifest, RunDocument
-from kernelgraph.domain.reproduction import environment_summary
-from kernelgraph.domain.traced_cases import TracedCase
+from kernelgraph.domain.reproduction.identifiers import declared_name
+from kernelgraph.domain.reproduction.traced_cases import TracedCase
+from kernelgraph.domain.reproduction.verdicts import environment_summary
 from kernelgraph.formats.traces.assembly import manifest, present
 from kernelgraph.formats.traces.documents import Correctness, Performance, Tolerance, Trace
 from kernelgraph.formats.traces.harnesses import Harness, protocol_of

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
-from kernelgraph.domain.identifiers import identifier as identifier
-from kernelgraph.domain.statuses import RunStatus
+from kernelgraph.domain.catalog.statuses import RunStatus
+from kernelgraph.domain.reproduction.identifiers import identifier as identifier
 
 STATUSES = {
     "PASSED": RunStatus.PASSED.value,

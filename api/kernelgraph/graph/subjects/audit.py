@@ -8,10 +8,10 @@ import strawberry
 from strawberry import ID
 
 from kernelgraph.domain.audit_actions import read_data
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.ids import global_id, key_of, parse_id, row_number
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.scalars import JSON
 from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.review import Review

@@ -10,18 +10,18 @@ import strawberry
 
 from kernelgraph.domain.audit_actions import AuditAction, read_data
 from kernelgraph.domain.audit_sentences import Mention, sentence_of
-from kernelgraph.domain.evidence import EvidenceLevel
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
+from kernelgraph.domain.evidence.levels import EvidenceLevel
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.execution.weights import SEARCH_WEIGHT, weighs
 from kernelgraph.graph.ids import parse_id, row_number
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.roots import Node, load_node
 from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.catalog.projects import Project
 from kernelgraph.graph.subjects.catalog.protocols import Protocol
-from kernelgraph.graph.subjects.catalog.run_loading import load_run
-from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.graph.subjects.community.attestations import Attestation
 from kernelgraph.graph.subjects.community.replies import Reply
 from kernelgraph.graph.subjects.community.reports import IssueReport

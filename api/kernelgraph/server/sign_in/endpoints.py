@@ -20,8 +20,8 @@ from kernelgraph.web.browser import (
     set_cookie,
 )
 from kernelgraph.web.errors import PageError
-from kernelgraph.web.forms import read_form
 from kernelgraph.web.paths import with_query
+from kernelgraph.web.posting.forms import read_form
 from kernelgraph.web.rendering import page, redirect
 from kernelgraph.workflows.accounts import sessions, sign_in_links
 from kernelgraph.workflows.accounts.linking import link_former_account

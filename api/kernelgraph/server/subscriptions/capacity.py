@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from kernelgraph.server.clients import client_key
-from kernelgraph.server.replies import HttpRefusal
+from kernelgraph.server.http.clients import client_key
+from kernelgraph.server.http.replies import HttpRefusal
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.errors import LimitExceeded, Unavailable
 

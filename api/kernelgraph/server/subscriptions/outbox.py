@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 
 from starlette.types import Scope
 
-from kernelgraph.server.transfers import SMALL_BODY_BYTES, Transfer, TransferBudget
+from kernelgraph.server.http.transfers import SMALL_BODY_BYTES, Transfer, TransferBudget
 from kernelgraph.workflows.errors import Unavailable
 
 

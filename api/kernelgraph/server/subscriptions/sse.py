@@ -8,7 +8,7 @@ from starlette.types import Receive, Scope, Send
 
 from kernelgraph.graph.execution.metering import encode
 from kernelgraph.graph.subjects.events.events import cursor_of
-from kernelgraph.server.replies import Reply, make_reply
+from kernelgraph.server.http.replies import Reply, make_reply
 from kernelgraph.server.subscriptions.outbox import Outbox
 from kernelgraph.server.subscriptions.service import OpenSubscription
 from kernelgraph.settings import Settings

@@ -12,9 +12,9 @@ from starlette.types import Receive, Scope, Send
 from kernelgraph.graph.execution.errors import describe, error_entry
 from kernelgraph.graph.execution.metering import encode
 from kernelgraph.graph.execution.preparing import Operation
-from kernelgraph.server.admission import Admission
-from kernelgraph.server.graphql_requests import Parameters, from_message, parameters_of
-from kernelgraph.server.replies import HttpRefusal, bad_request
+from kernelgraph.server.api.graphql_requests import Parameters, from_message, parameters_of
+from kernelgraph.server.http.admission import Admission
+from kernelgraph.server.http.replies import HttpRefusal, bad_request
 from kernelgraph.server.subscriptions.outbox import Outbox
 from kernelgraph.server.subscriptions.service import OpenSubscription, Subscriptions, caller_of
 from kernelgraph.web.browser import CSRF_HEADER, check_csrf, is_same_origin

@@ -7,9 +7,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kernelgraph.web.browser import SESSION_COOKIE
-from kernelgraph.web.forms import Form
-from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import Data, mutate, query, require_sign_in, signed_in_form, window
+from kernelgraph.web.posting.forms import Form
+from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import page, redirect
 
 _ACCOUNT = """

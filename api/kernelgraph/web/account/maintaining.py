@@ -5,9 +5,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kernelgraph.web import paths
-from kernelgraph.web.forms import form_if_posted, read_form
-from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import found, mutate, query, require_sign_in, window
+from kernelgraph.web.posting.forms import form_if_posted, read_form
+from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import page, redirect
 
 _CLAIMS = """

@@ -10,12 +10,12 @@ from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.fingerprints import fingerprint_of
 from kernelgraph.domain.limits import Limits
 from kernelgraph.formats.traces.kernels import tree_listing
-from kernelgraph.web.forms import Form
-from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate, require_sign_in, signed_in_form
+from kernelgraph.web.posting.forms import Form
+from kernelgraph.web.posting.mutations import mutation
+from kernelgraph.web.posting.stated_facts import stated_in
 from kernelgraph.web.previews import PREVIEW_FIELDS
 from kernelgraph.web.rendering import page, redirect
-from kernelgraph.web.stated_facts import stated_in
 
 _SUBMIT = mutation(
     "submitRuns", "SubmitRunsInput", "preview { ...Previewed } artifacts { kind digest license text }"

@@ -2,26 +2,18 @@
 
 from starlette.routing import Route
 
-from kernelgraph.web.admin import (
+from kernelgraph.web.admin import audit, overview, people, person, webhooks
+from kernelgraph.web.admin.community import attestations, claims, replies, reports, rerun_queue
+from kernelgraph.web.admin.evidence import (
     advisories,
     artifacts,
-    attestations,
-    audit,
     bulk_retractions,
-    claims,
     corrections,
-    overview,
-    people,
-    person,
     projects,
-    replies,
-    reports,
     rerun_jobs,
-    rerun_queue,
     runners,
     submissions,
     tolerances,
-    webhooks,
 )
 
 routes = [

@@ -8,9 +8,9 @@ from starlette.responses import Response
 from kernelgraph.domain.text import counted
 from kernelgraph.web import paths
 from kernelgraph.web.admin.frame import chosen_action
-from kernelgraph.web.forms import Form
-from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate
+from kernelgraph.web.posting.forms import Form
+from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
 
 

@@ -8,8 +8,8 @@ from starlette.responses import Response
 
 from kernelgraph.web.browser import safe_return_path
 from kernelgraph.web.errors import PageError
-from kernelgraph.web.forms import Form
 from kernelgraph.web.operations import require_sign_in
+from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.rendering import page
 from kernelgraph.workflows.actors import StaffRole
 

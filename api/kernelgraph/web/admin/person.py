@@ -4,11 +4,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from kernelgraph.web.admin import bulk, people
-from kernelgraph.web.admin.attestations import ATTESTATION_FIELDS
+from kernelgraph.web.admin.community.attestations import ATTESTATION_FIELDS
+from kernelgraph.web.admin.community.reports import REPORT_ROW
 from kernelgraph.web.admin.frame import ATTESTATIONS, PEOPLE, Section, require_section, section_page
-from kernelgraph.web.admin.reports import REPORT_ROW
-from kernelgraph.web.forms import Form, read_form
 from kernelgraph.web.operations import found, query, window
+from kernelgraph.web.posting.forms import Form, read_form
 
 # All staff meet people in their queues, though only moderators can list them.
 _PERSON = Section(PEOPLE.path, PEOPLE.title)

@@ -6,9 +6,9 @@ from starlette.responses import Response
 from kernelgraph.domain.webhooks import DeliveryState
 from kernelgraph.web import paths
 from kernelgraph.web.admin.frame import WEBHOOKS, filters, require_section, section_page
-from kernelgraph.web.forms import Form, read_form
-from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import mutate, page_size, query, window
+from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
 
 _DELIVERIES = """

@@ -6,8 +6,8 @@ from starlette.routing import Route
 
 from kernelgraph.web import paths
 from kernelgraph.web.event_links import EVENT_ROW
+from kernelgraph.web.files.xml_documents import xml_response
 from kernelgraph.web.operations import Data, found, page_size, public_query
-from kernelgraph.web.xml_documents import xml_response
 
 _ENTRIES = 50
 

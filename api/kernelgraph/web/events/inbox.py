@@ -6,9 +6,9 @@ from starlette.routing import Route
 
 from kernelgraph.web import paths
 from kernelgraph.web.event_links import EVENT_ROW, event_path
-from kernelgraph.web.forms import form_if_posted
-from kernelgraph.web.mutations import mutation
 from kernelgraph.web.operations import found, mutate, query, require_sign_in, window
+from kernelgraph.web.posting.forms import form_if_posted
+from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import page, redirect
 
 _INBOX = (

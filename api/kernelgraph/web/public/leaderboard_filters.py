@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from kernelgraph.domain.evidence import EvidenceLevel
+from kernelgraph.domain.evidence.levels import EvidenceLevel
 from kernelgraph.domain.instants import read_typed_instant
 from kernelgraph.web.operations import Data
 

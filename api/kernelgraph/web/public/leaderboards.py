@@ -9,11 +9,11 @@ from starlette.routing import Route
 from kernelgraph.domain.text import short
 from kernelgraph.formats.spreadsheets import Cell
 from kernelgraph.web import paths
+from kernelgraph.web.files.tables import Table, csv_download
 from kernelgraph.web.operations import Data, found, page_size, query, window
 from kernelgraph.web.public.leaderboard_filters import read_filters
 from kernelgraph.web.public.plots import bar_length, record_plot
 from kernelgraph.web.rendering import page, redirect
-from kernelgraph.web.tables import Table, csv_download
 
 _NO_SUCH_GROUP = "No comparison group has this key."
 _LEVELS = ("REPRODUCIBLE", "VERIFIED", "REPLICATED")

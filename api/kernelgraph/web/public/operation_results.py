@@ -8,11 +8,11 @@ from starlette.routing import Route
 
 from kernelgraph.domain.text import short
 from kernelgraph.formats.spreadsheets import Cell
+from kernelgraph.web.files.tables import Table, csv_download
 from kernelgraph.web.operations import Data, found, page_size, query, window
 from kernelgraph.web.public.fragments import BEST_KERNEL, RUN_ROW
 from kernelgraph.web.public.plots import series_plot
 from kernelgraph.web.rendering import page
-from kernelgraph.web.tables import Table, csv_download
 
 _NO_SUCH_OPERATION = "No operation goes by this name."
 _ORDERS = {"shape": "Shape", "rivals": "Most rivals", "latest_record": "Latest record"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby, pairwise
 
-from kernelgraph.domain.measurements import Measurement, unit_of
+from kernelgraph.domain.catalog.measurements import Measurement, unit_of
 from kernelgraph.web.operations import Data
 
 # A value in the wrong unit would otherwise squeeze every other mark into one pixel.

@@ -9,9 +9,9 @@ from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from kernelgraph.web import paths
+from kernelgraph.web.files.xml_documents import xml_response
 from kernelgraph.web.headers import page_headers
 from kernelgraph.web.operations import Data, found, page_size, public_query
-from kernelgraph.web.xml_documents import xml_response
 
 # The protocol's limit for one file.
 _MOST_URLS = 50_000

@@ -1,7 +1,7 @@
 """Granting and revoking roles, and suspending and reinstating people."""
 
 from kernelgraph.domain.audit_actions import AuditAction, RoleChanged
-from kernelgraph.workflows import audit, own_matters
+from kernelgraph.workflows import audit, conflicts_of_interest
 from kernelgraph.workflows.accounts.references import referenced_account
 from kernelgraph.workflows.actors import Actor, StaffRole, may_act_as, require
 from kernelgraph.workflows.community.replies import hide_posts_of
@@ -109,12 +109,12 @@ async def suspend(
             raise conflict("This account is already suspended.", "user")
         keep_an_admin(account, "user")
         # `can_suspend` leaves this out, or it would point out the reporters among all accounts.
-        if not own_matters.may_decide(actor, reported):
+        if not conflicts_of_interest.may_decide(actor, reported):
             raise Forbidden("Another moderator has to decide on this account.")
         await users.suspend(tx, account["person_id"], reason)
         await lapse_claims(tx)
         hidden = await hide_posts_of(tx, actor, account["person_id"], reason) if hide_posts else 0
-        own = own_matters.audit_data(actor, reported)
+        own = conflicts_of_interest.audit_data(actor, reported)
         await audit.record(tx, actor, AuditAction.USER_SUSPEND, f"User:{user_id}", reason, own)
     return hidden
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kernelgraph.domain.agreement import DEFAULT_TOLERANCE
+from kernelgraph.domain.reproduction.agreement import DEFAULT_TOLERANCE
 from kernelgraph_db.database import Session
 from kernelgraph_db.queries.catalog import tolerances
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from kernelgraph.domain.attestations import AttestationState
 from kernelgraph.domain.audit_actions import AuditAction
+from kernelgraph.domain.community.attestations import AttestationState
 from kernelgraph.domain.events import AttestationModerated
 from kernelgraph.workflows.actors import Actor, StaffRole, require, signed_in
 from kernelgraph.workflows.community.batches import lock_each

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from kernelgraph.domain.agreement import DEFAULT_TOLERANCE, Agreement, judge
-from kernelgraph.domain.attestations import AttestationType
+from kernelgraph.domain.catalog.measurements import Measurement, primary_measurement
+from kernelgraph.domain.community.attestations import AttestationType
 from kernelgraph.domain.events import AttestationPosted
-from kernelgraph.domain.measurements import Measurement, primary_measurement
-from kernelgraph.domain.observed import UnreadableValue, parse_observed
-from kernelgraph.domain.timers import timer_notes
+from kernelgraph.domain.reproduction.agreement import DEFAULT_TOLERANCE, Agreement, judge
+from kernelgraph.domain.reproduction.observed import UnreadableValue, parse_observed
+from kernelgraph.domain.reproduction.timers import timer_notes
 from kernelgraph.workflows import idempotency, quotas
 from kernelgraph.workflows.actors import Actor, signed_in
 from kernelgraph.workflows.catalog.run_references import no_such_run, parse_reference

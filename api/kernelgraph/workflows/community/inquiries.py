@@ -1,8 +1,8 @@
 """A moderator asks a reported run's maintainers, in a thread that holds nothing of the report."""
 
 from kernelgraph.domain.audit_actions import AuditAction
+from kernelgraph.domain.community.maintainers import InquiryMessageKind
 from kernelgraph.domain.events import InquiryUpdated
-from kernelgraph.domain.maintainers import InquiryMessageKind
 from kernelgraph.workflows import idempotency, quotas
 from kernelgraph.workflows.actors import Actor, StaffRole, require, signed_in
 from kernelgraph.workflows.community import reports

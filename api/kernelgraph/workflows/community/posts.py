@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from kernelgraph.domain.attestations import AttestationState
 from kernelgraph.domain.audit_actions import AuditAction
-from kernelgraph.workflows import audit, own_matters
+from kernelgraph.domain.community.attestations import AttestationState
+from kernelgraph.workflows import audit, conflicts_of_interest
 from kernelgraph.workflows.actors import Actor, StaffRole, may_act_as, may_write
 from kernelgraph.workflows.community.maintainers import maintainers_by_run, maintainers_of
 from kernelgraph.workflows.errors import Forbidden
@@ -38,12 +38,14 @@ async def open_to_moderator(tx: Transaction, moderator: Actor, posts: Sequence[P
     """Without those on the moderator's own runs, which are left for a colleague."""
     maintainers = await maintainers_by_run(tx, [post["run_id"] for post in posts])
     return [
-        post for post in posts if own_matters.may_decide(moderator, maintainers[post["run_id"]].person_ids)
+        post
+        for post in posts
+        if conflicts_of_interest.may_decide(moderator, maintainers[post["run_id"]].person_ids)
     ]
 
 
 async def check_moderator(tx: Transaction, moderator: Actor, post: PostRow) -> None:
-    if not own_matters.may_decide(moderator, (await maintainers_of(tx, post["run_id"])).person_ids):
+    if not conflicts_of_interest.may_decide(moderator, (await maintainers_of(tx, post["run_id"])).person_ids):
         raise Forbidden(
             "Another moderator has to decide on a post about a run that you submitted or maintain."
         )
@@ -59,5 +61,5 @@ async def record_moderation(
 ) -> None:
     maintainers = await maintainers_by_run(tx, [post["run_id"] for post in posts])
     for post in posts:
-        own = own_matters.audit_data(moderator, maintainers[post["run_id"]].person_ids)
+        own = conflicts_of_interest.audit_data(moderator, maintainers[post["run_id"]].person_ids)
         await audit.record(tx, moderator, action, f"{type_name}:{post['id']}", reason, own)

@@ -2,9 +2,9 @@
 
 from kernelgraph.domain import events
 from kernelgraph.domain.audit_actions import AuditAction, ClaimDecided
+from kernelgraph.domain.community.maintainers import ClaimState
 from kernelgraph.domain.ids import key_of
-from kernelgraph.domain.maintainers import ClaimState
-from kernelgraph.workflows import audit, idempotency, own_matters, quotas
+from kernelgraph.workflows import audit, conflicts_of_interest, idempotency, quotas
 from kernelgraph.workflows.actors import Actor, StaffRole, may_act_as, may_write, require, signed_in
 from kernelgraph.workflows.errors import Forbidden, UserError, conflict, not_found
 from kernelgraph.workflows.events import log as event_log
@@ -38,7 +38,7 @@ def can_decide(actor: Actor | None, claim: ClaimRow, state: ClaimState) -> bool:
     return (
         may_act_as(actor, StaffRole.CURATOR)
         and claim["state"] == DECISIONS[state][0]
-        and own_matters.may_decide(actor, claim["interested_person_ids"])
+        and conflicts_of_interest.may_decide(actor, claim["interested_person_ids"])
     )
 
 
@@ -100,14 +100,14 @@ async def decide_claim(
     async with services.db.transaction(Role.COMMUNITY, announce=state is not ClaimState.REJECTED) as tx:
         claim = await _lock(tx, curator, claim_id)
         interested = claim["interested_person_ids"]
-        if not own_matters.may_decide(curator, interested):
+        if not conflicts_of_interest.may_decide(curator, interested):
             raise Forbidden(
                 "Another curator has to decide your own claim, or one that concerns your own run."
             )
         if claim["state"] != needed:
             raise _wrong_state(claim, needed)
         await _settle(tx, curator, claim_id, state, remark)
-        own = own_matters.audit_data(curator, interested) is not None
+        own = conflicts_of_interest.audit_data(curator, interested) is not None
         data = ClaimDecided(claim["project_digest"], claim["claimant_id"], own_matter=own)
         await audit.record(tx, curator, action, f"ProjectClaim:{claim_id}", remark, data)
 

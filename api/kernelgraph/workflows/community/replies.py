@@ -2,10 +2,10 @@
 
 from collections.abc import Awaitable, Callable
 
-from kernelgraph.domain.attestations import AttestationState
 from kernelgraph.domain.audit_actions import AuditAction
+from kernelgraph.domain.community.attestations import AttestationState
+from kernelgraph.domain.community.maintainers import ReplySubject
 from kernelgraph.domain.events import ReplyModerated, ReplyPosted
-from kernelgraph.domain.maintainers import ReplySubject
 from kernelgraph.workflows import idempotency, quotas
 from kernelgraph.workflows.actors import Actor, StaffRole, may_write, require, signed_in
 from kernelgraph.workflows.catalog.run_references import require_run

@@ -5,8 +5,13 @@ from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
 from kernelgraph.domain.audit_actions import AuditAction
-from kernelgraph.domain.reports import IssueReason, IssueReportEventKind, IssueReportState, after_comment
-from kernelgraph.workflows import audit, idempotency, own_matters, quotas
+from kernelgraph.domain.community.reports import (
+    IssueReason,
+    IssueReportEventKind,
+    IssueReportState,
+    after_comment,
+)
+from kernelgraph.workflows import audit, conflicts_of_interest, idempotency, quotas
 from kernelgraph.workflows.actors import Actor, StaffRole, may_act_as, may_write, require, signed_in
 from kernelgraph.workflows.catalog.run_references import require_run
 from kernelgraph.workflows.community.batches import lock_each
@@ -36,7 +41,7 @@ def sees_all(actor: Actor | None) -> bool:
 
 def reads_as_staff(actor: Actor | None, maintainer_person_ids: Collection[int]) -> bool:
     """On a run that they maintain, staff other than admins learn no more than any maintainer does."""
-    return sees_all(actor) and own_matters.may_decide(actor, maintainer_person_ids)
+    return sees_all(actor) and conflicts_of_interest.may_decide(actor, maintainer_person_ids)
 
 
 def can_see(actor: Actor | None, report: ReportRow) -> bool:
@@ -283,7 +288,7 @@ async def lock_to_handle(tx: Transaction, moderator: Actor, report_id: int) -> R
 async def record_handling(
     tx: Transaction, moderator: Actor, action: AuditAction, report: ReportRow, note: str | None = None
 ) -> None:
-    own = own_matters.audit_data(moderator, _interested(report))
+    own = conflicts_of_interest.audit_data(moderator, _interested(report))
     await audit.record(tx, moderator, action, f"IssueReport:{report['id']}", note, own)
 
 
@@ -296,7 +301,9 @@ def _is_assignee(actor: Actor | None, report: ReportRow) -> bool:
 
 
 def _may_handle(actor: Actor | None, report: ReportRow) -> bool:
-    return may_act_as(actor, StaffRole.MODERATOR) and own_matters.may_decide(actor, _interested(report))
+    return may_act_as(actor, StaffRole.MODERATOR) and conflicts_of_interest.may_decide(
+        actor, _interested(report)
+    )
 
 
 def _interested(report: ReportRow) -> list[int]:

@@ -6,10 +6,10 @@ import orjson
 
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.limits import Limits
-from kernelgraph.domain.published_runs import PublishedRun
-from kernelgraph.domain.reproduction import Reproduction, reproduce
+from kernelgraph.domain.reproduction.published_runs import PublishedRun
+from kernelgraph.domain.reproduction.trace_selection import SolutionUnclear
+from kernelgraph.domain.reproduction.verdicts import Reproduction, reproduce
 from kernelgraph.domain.text import printable
-from kernelgraph.domain.trace_selection import SolutionUnclear
 from kernelgraph.formats.harnesses.adapters import read_results
 from kernelgraph.formats.harnesses.judging import attested_cases
 from kernelgraph.formats.harnesses.stated import NotStated, Stated

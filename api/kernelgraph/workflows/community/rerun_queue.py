@@ -6,9 +6,9 @@ Writers note which runs they changed, and whoever reads the queue first works th
 from collections.abc import AsyncIterator, Sequence
 from typing import cast
 
-from kernelgraph.domain.agreement import CONFIRMING
-from kernelgraph.domain.evidence import VERIFIED_LEVELS
-from kernelgraph.domain.rerun_priorities import NOTABLE_LEAD, Doubts
+from kernelgraph.domain.community.rerun_priorities import NOTABLE_LEAD, Doubts
+from kernelgraph.domain.evidence.levels import VERIFIED_LEVELS
+from kernelgraph.domain.reproduction.agreement import CONFIRMING
 from kernelgraph.workflows.actors import Actor, StaffRole, require
 from kernelgraph.workflows.polling import poll
 from kernelgraph.workflows.services import Services

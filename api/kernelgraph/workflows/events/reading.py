@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import orjson
 
+from kernelgraph.domain.catalog.names import implementation_name, operation_display_name, title_of
 from kernelgraph.domain.events import EventData, read_event_data
-from kernelgraph.domain.names import implementation_name, operation_display_name, title_of
 from kernelgraph.workflows.actors import Actor, StaffRole
 from kernelgraph_db.database import Session
 from kernelgraph_db.paging import Window, fetch_pages

@@ -6,8 +6,8 @@ Neither changes a rank or a level. Each is a publication so that every worker's 
 from datetime import datetime
 
 from kernelgraph.domain import events
-from kernelgraph.domain.advisories import Scope
 from kernelgraph.domain.audit_actions import AdvisoryIssued, AuditAction
+from kernelgraph.domain.evidence.advisories import Scope
 from kernelgraph.domain.instants import exact_instant
 from kernelgraph.domain.text import printable
 from kernelgraph.workflows import audit, idempotency

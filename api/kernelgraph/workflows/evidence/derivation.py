@@ -6,18 +6,17 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, TypeVar
 
-from kernelgraph.domain import evidence, records
-from kernelgraph.domain.evidence import Evidence, EvidenceLevel, RerunFact, counts_as_stored
-from kernelgraph.domain.implausible_values import landmarks
-from kernelgraph.domain.manifests.identity import Manifest
-from kernelgraph.domain.measurements import (
+from kernelgraph.domain.catalog.measurements import (
     confidence_interval,
     direction_of,
     metric_key,
     primary_measurement,
     unit_of,
 )
-from kernelgraph.domain.ranking import (
+from kernelgraph.domain.evidence import levels, records
+from kernelgraph.domain.evidence.implausible_values import landmarks
+from kernelgraph.domain.evidence.levels import Evidence, EvidenceLevel, RerunFact, counts_as_stored
+from kernelgraph.domain.evidence.ranking import (
     VIEW_COUNT,
     Contender,
     EligibilityFacts,
@@ -26,6 +25,7 @@ from kernelgraph.domain.ranking import (
     rank,
     why_unranked,
 )
+from kernelgraph.domain.manifests.identity import Manifest
 from kernelgraph_db.database import Session
 from kernelgraph_db.queries.evidence import derived_tables as tables
 from kernelgraph_db.queries.evidence import standings
@@ -175,7 +175,7 @@ def _derive_group(
 
 def _assess(run: RunFactsRow, group: GroupFactsRow, reruns: Iterable[RerunFact]) -> Evidence:
     accepted_at = run["accepted_at"]
-    reproducible = evidence.is_reproducible(
+    reproducible = levels.is_reproducible(
         workload_known=group["key"] is not None,
         has_source=run["has_source"],
         cites_raw=run["cites_raw"],
@@ -184,7 +184,7 @@ def _assess(run: RunFactsRow, group: GroupFactsRow, reruns: Iterable[RerunFact])
         submitted=accepted_at is not None,
         admission=run["admission"],
     )
-    return evidence.assess(reproducible, reruns)
+    return levels.assess(reproducible, reruns)
 
 
 def _contender(run: ContenderRow, level: int) -> Contender:

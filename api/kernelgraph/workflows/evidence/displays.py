@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from kernelgraph.domain import displays
+from kernelgraph.domain.catalog import displays
 from kernelgraph_db.database import Session, Transaction
 from kernelgraph_db.queries.evidence import displays as tables
 from kernelgraph_db.queries.evidence.displays import DisplayTable, InputRow

@@ -5,12 +5,11 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from typing import NamedTuple, TypeVar
 
+from kernelgraph.domain.catalog.gpus import gpus_named
 from kernelgraph.domain.envelopes import Envelope
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.evidence import VERIFIED_LEVELS, operator_key
-from kernelgraph.domain.gpus import gpus_named
-from kernelgraph.domain.ids import key_of, row_number
-from kernelgraph.domain.runner_requests import (
+from kernelgraph.domain.evidence.levels import VERIFIED_LEVELS, operator_key
+from kernelgraph.domain.evidence.runner_requests import (
     LIFETIME,
     MAX_REQUEST_BYTES,
     REQUEST_TYPE,
@@ -19,6 +18,7 @@ from kernelgraph.domain.runner_requests import (
     RunnerRequest,
     TakeJob,
 )
+from kernelgraph.domain.ids import key_of, row_number
 from kernelgraph.workflows.community.rerun_queue import catch_up
 from kernelgraph.workflows.errors import conflict, invalid
 from kernelgraph.workflows.evidence.reruns import authenticate_runner

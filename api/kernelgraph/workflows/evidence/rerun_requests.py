@@ -1,8 +1,8 @@
 """A curator asks for a run to be rerun. Runners are offered a submitted run only after that."""
 
 from kernelgraph.domain.audit_actions import AuditAction
-from kernelgraph.domain.rerun_jobs import Obstacle
-from kernelgraph.workflows import audit, own_matters
+from kernelgraph.domain.evidence.rerun_jobs import Obstacle
+from kernelgraph.workflows import audit, conflicts_of_interest
 from kernelgraph.workflows.actors import Actor, StaffRole, require
 from kernelgraph.workflows.catalog.run_references import require_run
 from kernelgraph.workflows.errors import Forbidden, conflict
@@ -19,14 +19,14 @@ async def request_rerun(services: Services, actor: Actor | None, reference: str,
     reason = required_text(reason, "reason", services.settings.max_note_length)
     run_id = await require_run(services.db.reader, reference, "run")
     submitters = await rerun_requests.submitting_people(services.db.reader, run_id)
-    if not own_matters.may_decide(actor, submitters):
+    if not conflicts_of_interest.may_decide(actor, submitters):
         raise Forbidden("You submitted this run, so another curator must ask for its rerun.")
     async with services.db.transaction(Role.EVIDENCE, announce=False) as tx:
         await rerun_requests.put(tx, run_id)
         [run] = await rerunnable.by_ids(tx, [run_id])
         if run["obstacle"]:
             raise conflict(f"No runner can be offered this run. {Obstacle[run['obstacle']]}", "run")
-        own = own_matters.audit_data(actor, submitters)
+        own = conflicts_of_interest.audit_data(actor, submitters)
         await audit.record(tx, actor, AuditAction.RERUN_REQUEST, f"Run:{run['digest']}", reason, own)
     return run_id
 

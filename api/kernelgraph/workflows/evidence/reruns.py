@@ -3,15 +3,15 @@
 import asyncio
 import json
 
-from kernelgraph.domain.agreement import VERDICT_RULE, Agreement, Verdict
 from kernelgraph.domain.envelopes import Envelope
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.events import RerunRecorded
+from kernelgraph.domain.evidence.reruns import judge_rerun
+from kernelgraph.domain.evidence.runner_keys import read_public_key
+from kernelgraph.domain.evidence.statements import Statement
 from kernelgraph.domain.limits import Limits
 from kernelgraph.domain.manifests import Manifest
-from kernelgraph.domain.reruns import judge_rerun
-from kernelgraph.domain.runner_keys import read_public_key
-from kernelgraph.domain.statements import Statement
+from kernelgraph.domain.reproduction.agreement import VERDICT_RULE, Agreement, Verdict
 from kernelgraph.workflows.catalog.tolerances import tolerance_of
 from kernelgraph.workflows.errors import UserError, invalid, not_found
 from kernelgraph.workflows.events import log as event_log

@@ -7,7 +7,7 @@ from kernelgraph.domain.audit_actions import (
     RunnerRegistered,
 )
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.runner_keys import key_id, public_pem, read_public_key
+from kernelgraph.domain.evidence.runner_keys import key_id, public_pem, read_public_key
 from kernelgraph.workflows import audit, idempotency
 from kernelgraph.workflows.actors import Actor, StaffRole, may_act_as, require
 from kernelgraph.workflows.errors import conflict, invalid, not_found

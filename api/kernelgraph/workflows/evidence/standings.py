@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Iterable
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from kernelgraph.domain.evidence import Evidence, EvidenceLevel, explain
+from kernelgraph.domain.evidence.levels import Evidence, EvidenceLevel, explain
 from kernelgraph.workflows.evidence.derivation import Derived, derive
 from kernelgraph.workflows.evidence.publications import Publication
 from kernelgraph_db.database import Session

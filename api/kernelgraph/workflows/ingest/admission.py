@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kernelgraph.domain.evidence import Admission
+from kernelgraph.domain.evidence.levels import Admission
 from kernelgraph.formats import entries as e
 from kernelgraph_db.database import Session
 from kernelgraph_db.queries.ingest import submitted_artifacts

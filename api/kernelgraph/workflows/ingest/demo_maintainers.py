@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from kernelgraph.domain.maintainers import ClaimState
+from kernelgraph.domain.community.maintainers import ClaimState
 from kernelgraph.workflows.accounts.users import demo_actor
 from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.community.project_claims import claim_project, decide_claim

@@ -10,10 +10,10 @@ from datetime import UTC, datetime
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from kernelgraph.domain.attestations import AttestationType
+from kernelgraph.domain.community.attestations import AttestationType
+from kernelgraph.domain.community.reports import IssueReason
+from kernelgraph.domain.evidence.runner_keys import public_pem
 from kernelgraph.domain.limits import Limits
-from kernelgraph.domain.reports import IssueReason
-from kernelgraph.domain.runner_keys import public_pem
 from kernelgraph.formats.demo.made_up import made_up_entries
 from kernelgraph.formats.entries import RunEntry
 from kernelgraph.workflows.accounts.users import demo_actor

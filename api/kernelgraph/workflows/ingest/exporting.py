@@ -8,9 +8,9 @@ from typing import Any
 
 import zstandard
 
-from kernelgraph.formats.export_checksums import CHECKSUMS_TABLE, Checksums
-from kernelgraph.formats.export_evidence import FORMAT_TABLE, FORMAT_VERSION
-from kernelgraph.formats.export_writing import export_line
+from kernelgraph.formats.exports.checksums import CHECKSUMS_TABLE, Checksums
+from kernelgraph.formats.exports.evidence import FORMAT_TABLE, FORMAT_VERSION
+from kernelgraph.formats.exports.writing import export_line
 from kernelgraph.formats.replacing import replacing
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.database import Role

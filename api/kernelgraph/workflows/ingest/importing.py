@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kernelgraph.domain.audit_actions import AuditAction, Imported
+from kernelgraph.domain.catalog.measurements import Measurement, primary_measurement
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.events import ImportFinished
 from kernelgraph.domain.manifests import Manifest
-from kernelgraph.domain.measurements import Measurement, primary_measurement
 from kernelgraph.formats.entries import Entry, OperationEntry, WarningEntry
 from kernelgraph.formats.reading import OPTIONAL_SUFFIXES, Reading, chunks_of, files_under, result_files_under
 from kernelgraph.formats.traces.collection import TraceOptions

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from kernelgraph.domain.differences import Difference
-from kernelgraph.domain.implausible_values import value_warnings
+from kernelgraph.domain.catalog.differences import Difference
+from kernelgraph.domain.catalog.measurements import Measurement, primary_measurement
+from kernelgraph.domain.evidence.implausible_values import value_warnings
 from kernelgraph.domain.manifests import Manifest
-from kernelgraph.domain.measurements import Measurement, primary_measurement
 from kernelgraph.formats.entries import Entry, RunEntry, WarningEntry
 from kernelgraph.workflows.confirmations import preview_token
 from kernelgraph.workflows.evidence.derivation import Preview, preview_ranks

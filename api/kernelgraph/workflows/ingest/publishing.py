@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from kernelgraph.domain.audit_actions import ProjectRenamed
 from kernelgraph.domain.canonical import read_canonical
+from kernelgraph.domain.catalog.speed_of_light import miscount
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.manifests import comparison_key
-from kernelgraph.domain.speed_of_light import miscount
 from kernelgraph.formats.entries import Entry, Origin
 from kernelgraph.workflows.evidence.displays import store_staged_displays
 from kernelgraph.workflows.evidence.publications import Publication

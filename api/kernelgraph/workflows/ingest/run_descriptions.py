@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from kernelgraph.domain.differences import Difference, differences
-from kernelgraph.domain.failures import why_failed
+from kernelgraph.domain.catalog.differences import Difference, differences
+from kernelgraph.domain.catalog.failures import why_failed
+from kernelgraph.domain.catalog.measurements import metric_key, primary_measurement
+from kernelgraph.domain.catalog.names import operation_display_name, workload_label
 from kernelgraph.domain.manifests import Manifest
-from kernelgraph.domain.measurements import metric_key, primary_measurement
-from kernelgraph.domain.names import operation_display_name, workload_label
 from kernelgraph.formats import entries as e
 from kernelgraph_db.database import Session
 from kernelgraph_db.queries.ingest import previews as queries

@@ -6,15 +6,15 @@ from datetime import datetime
 
 import orjson
 
-from kernelgraph.domain.evidence import Admission, raw_evidence, source_available
-from kernelgraph.domain.instants import parse_instant
-from kernelgraph.domain.measurements import (
+from kernelgraph.domain.catalog.measurements import (
     confidence_interval,
     metric_key,
     primary_measurement,
     primary_warning,
 )
-from kernelgraph.domain.speed_of_light import suite_bound
+from kernelgraph.domain.catalog.speed_of_light import suite_bound
+from kernelgraph.domain.evidence.levels import Admission, raw_evidence, source_available
+from kernelgraph.domain.instants import parse_instant
 from kernelgraph.formats import entries as e
 from kernelgraph_db.database import Transaction
 from kernelgraph_db.queries.ingest import staging as staged

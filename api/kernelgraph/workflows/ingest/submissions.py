@@ -6,7 +6,7 @@ from enum import Enum
 from kernelgraph.domain.audit_actions import AuditAction
 from kernelgraph.domain.events import RunPublished, SubmissionDecided
 from kernelgraph.formats.entries import Entry, RunEntry
-from kernelgraph.workflows import audit, own_matters
+from kernelgraph.workflows import audit, conflicts_of_interest
 from kernelgraph.workflows.actors import Actor, StaffRole, may_act_as, may_write, require, signed_in
 from kernelgraph.workflows.confirmations import require_previewed
 from kernelgraph.workflows.errors import Forbidden, conflict, not_found
@@ -51,7 +51,9 @@ def may_reject(actor: Actor | None, submission: SubmissionRow) -> bool:
 
 
 def may_accept(actor: Actor | None, submission: SubmissionRow) -> bool:
-    return may_reject(actor, submission) and own_matters.may_decide(actor, [submission["person_id"]])
+    return may_reject(actor, submission) and conflicts_of_interest.may_decide(
+        actor, [submission["person_id"]]
+    )
 
 
 async def withdraw_submission(services: Services, actor: Actor | None, submission_id: int) -> SubmissionRow:
@@ -100,7 +102,7 @@ async def accept_submission(
             SubmissionDecided(subject_id=submission_id, state="ACCEPTED"),
             *(RunPublished(run_id=run.id) for run in summary.new_runs),
         )
-        own = own_matters.audit_data(actor, [submission["person_id"]])
+        own = conflicts_of_interest.audit_data(actor, [submission["person_id"]])
         await audit.record(
             p.tx, actor, AuditAction.SUBMISSION_ACCEPT, f"Submission:{submission_id}", remark, own
         )

@@ -8,7 +8,7 @@ from typing import Literal
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.limits import Limits
 from kernelgraph.domain.manifests import Manifest
-from kernelgraph.domain.traced_cases import listed
+from kernelgraph.domain.reproduction.traced_cases import listed
 from kernelgraph.formats import entries as e
 from kernelgraph.formats.budgets import Upload
 from kernelgraph.formats.disclosure import Disclosure, disclosed, mask_logs

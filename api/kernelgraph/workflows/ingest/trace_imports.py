@@ -7,10 +7,10 @@ from itertools import islice
 
 import orjson
 
-from kernelgraph.domain.case_inputs import KnownData
 from kernelgraph.domain.instants import parse_instant
 from kernelgraph.domain.manifests import Manifest
-from kernelgraph.domain.traced_cases import listed
+from kernelgraph.domain.reproduction.case_inputs import KnownData
+from kernelgraph.domain.reproduction.traced_cases import listed
 from kernelgraph.formats.entries import Entry, OperationEntry, RunEntry, WarningEntry
 from kernelgraph.formats.harnesses.publishing import operation_names, result_entries
 from kernelgraph.formats.traces.collection import HarnessFiles

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from kernelgraph.domain.canonical import read_canonical
+from kernelgraph.domain.catalog.serving import Entrant, ServingFacts, facts_of, serving_ranks
 from kernelgraph.domain.manifests import Manifest
-from kernelgraph.domain.serving import Entrant, ServingFacts, facts_of, serving_ranks
 from kernelgraph_db.database import Session, Transaction
 from kernelgraph_db.queries.ingest.merging import Tally
 from kernelgraph_db.queries.ingest.staging import FindingRow

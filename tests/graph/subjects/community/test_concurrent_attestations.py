@@ -6,7 +6,7 @@ from dataclasses import replace
 import asyncpg
 import pytest
 
-from kernelgraph.domain.attestations import AttestationType
+from kernelgraph.domain.community.attestations import AttestationType
 from kernelgraph.workflows.accounts.users import demo_actor
 from kernelgraph.workflows.community import attestation_writes
 from kernelgraph.workflows.community.attesting import Draft, store_attestation

@@ -1,7 +1,7 @@
 import asyncpg
 import pytest
 
-from kernelgraph.domain.runner_keys import private_pem
+from kernelgraph.domain.evidence.runner_keys import private_pem
 from kernelgraph_db.database import Role
 from tests.support.callers import outcome
 from tests.support.evidence import Machine

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from strawberry import ID
 
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, described, field_of, input_type, object_type
 from kernelgraph.graph.ids import row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.subjects.accounts.users import User, load_user, user_from
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.accounts import staff as workflow

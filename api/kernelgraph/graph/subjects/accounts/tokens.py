@@ -6,11 +6,11 @@ from typing import Annotated
 
 from strawberry import ID
 
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, described, enum_type, field_of, input_type, object_type
 from kernelgraph.graph.ids import global_id, row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.retries import idempotency_key_field
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
 from kernelgraph.workflows.accounts import tokens

@@ -5,10 +5,10 @@ from typing import Any
 
 import orjson
 
-from kernelgraph.graph.connections import After, Before, Connection, First, Last
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, enum_type, field_of, object_type
 from kernelgraph.graph.execution.projections import reads
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection
 from kernelgraph.graph.subjects.catalog.operations import Operation, overview
 from kernelgraph.graph.subjects.catalog.workloads import Workload

@@ -5,11 +5,11 @@ from typing import Annotated, Self
 import orjson
 import strawberry
 
-from kernelgraph.domain.gpus import gpus_named
-from kernelgraph.domain.names import title_of
-from kernelgraph.graph.connections import After, Before, Connection, First, Last
+from kernelgraph.domain.catalog.gpus import gpus_named
+from kernelgraph.domain.catalog.names import title_of
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, field_of, object_type
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.scalars import JSON
 from kernelgraph.graph.subjects.catalog.loading import (

@@ -2,17 +2,22 @@
 
 from typing import Annotated
 
-from kernelgraph.domain.gpus import usual_name
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, list_connection
+from kernelgraph.domain.catalog.gpus import usual_name
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.execution.projections import projected, reads
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, list_connection
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter, known_gpus
 from kernelgraph.graph.subjects.catalog.operations import Operation, overview
-from kernelgraph.graph.subjects.catalog.records import Held, RecordEvent, count_held, record_connection
-from kernelgraph.graph.subjects.catalog.run_loading import run_connection
-from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.rankings.records import (
+    Held,
+    RecordEvent,
+    count_held,
+    record_connection,
+)
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import run_connection
 from kernelgraph.graph.subjects.catalog.stored_fields import RUN
 from kernelgraph_db.queries.catalog import records, runs
 

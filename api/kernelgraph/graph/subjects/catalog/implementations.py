@@ -5,7 +5,7 @@ from typing import Annotated, Self, cast
 import orjson
 import strawberry
 
-from kernelgraph.domain.names import implementation_name
+from kernelgraph.domain.catalog.names import implementation_name
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.execution.projections import projected

@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache, partial
 from typing import Any, TypeVar, cast
 
-from kernelgraph.graph.connections import Connection, load_counts, load_page, window_in
 from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.pagination import Connection, load_counts, load_page, window_in
 from kernelgraph.graph.pooling import KeyedQuery
 from kernelgraph.workflows.errors import BadInput
 from kernelgraph_db.paging import Listing, Window

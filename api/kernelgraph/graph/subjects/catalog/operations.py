@@ -7,13 +7,13 @@ from typing import Annotated, Any, Self
 import orjson
 import strawberry
 
-from kernelgraph.domain.displays import OperationDisplay, operation_display
+from kernelgraph.domain.catalog.displays import OperationDisplay, operation_display
 from kernelgraph.domain.search.vocabulary import Vocabulary, words_of
-from kernelgraph.graph.connections import After, Before, Connection, First, Last
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.execution.projections import projected
 from kernelgraph.graph.execution.weights import SEARCH_WEIGHT, weighs
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.scalars import JSON
 from kernelgraph.graph.subjects.catalog.loading import (
@@ -23,8 +23,8 @@ from kernelgraph.graph.subjects.catalog.loading import (
     projected_loader,
 )
 from kernelgraph.graph.subjects.catalog.orders import OrderBy
+from kernelgraph.graph.subjects.catalog.search.vocabulary import load_vocabulary
 from kernelgraph.graph.subjects.catalog.stored_fields import OPERATION
-from kernelgraph.graph.subjects.catalog.vocabulary import load_vocabulary
 from kernelgraph_db.paging import Listing
 from kernelgraph_db.queries.catalog import browsing
 from kernelgraph_db.queries.catalog.browsing import OperationRow

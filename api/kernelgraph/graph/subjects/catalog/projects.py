@@ -6,11 +6,11 @@ from typing import Annotated, Any, Self
 import orjson
 import strawberry
 
-from kernelgraph.domain.displays import ProjectDisplay, project_display
-from kernelgraph.graph.connections import After, Before, Connection, First, Last
+from kernelgraph.domain.catalog.displays import ProjectDisplay, project_display
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.execution.weights import SEARCH_WEIGHT, weighs
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.scalars import JSON
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection, lookup_loader

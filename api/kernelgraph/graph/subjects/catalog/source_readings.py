@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from kernelgraph.domain.source_readings import ReadingOutcome
+from kernelgraph.domain.catalog.source_readings import ReadingOutcome
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, enum_type, field_of, object_type
 from kernelgraph.graph.subjects.catalog.sources import Source

@@ -6,10 +6,10 @@ from typing import Any
 import orjson
 from strawberry.utils.str_converters import to_camel_case
 
-from kernelgraph.domain import ranking
-from kernelgraph.domain.evidence import EvidenceLevel
-from kernelgraph.domain.ranking import ComparisonProfile, IneligibleReason
-from kernelgraph.domain.statuses import RunStatus
+from kernelgraph.domain.catalog.statuses import RunStatus
+from kernelgraph.domain.evidence import ranking
+from kernelgraph.domain.evidence.levels import EvidenceLevel
+from kernelgraph.domain.evidence.ranking import ComparisonProfile, IneligibleReason
 from kernelgraph.graph.execution.projections import Part, Projection, Stored, converted
 from kernelgraph.graph.ids import global_id
 from kernelgraph_db.queries.catalog.browsing import ImplementationRow, OperationRow, ProjectRow

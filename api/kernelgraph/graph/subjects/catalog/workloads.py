@@ -6,7 +6,7 @@ from typing import Any, Self
 import orjson
 import strawberry
 
-from kernelgraph.domain.displays import WorkloadDisplay, workload_display
+from kernelgraph.domain.catalog.displays import WorkloadDisplay, workload_display
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, field, object_type
 from kernelgraph.graph.roots import Node, node_loader

@@ -2,14 +2,14 @@
 
 from strawberry import ID
 
-from kernelgraph.domain.attestations import AttestationType
+from kernelgraph.domain.community.attestations import AttestationType
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, input_type, object_type
 from kernelgraph.graph.ids import row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.retries import idempotency_key_field
-from kernelgraph.graph.subjects.catalog.agreements import Agreement
-from kernelgraph.graph.subjects.catalog.measurements import Measurement
+from kernelgraph.graph.subjects.catalog.runs.agreements import Agreement
+from kernelgraph.graph.subjects.catalog.runs.measurements import Measurement
 from kernelgraph.graph.subjects.community.attestations import Attestation, load_attestation
 from kernelgraph.graph.subjects.stated_facts import StatedFactsInput, stated_facts
 from kernelgraph.workflows.community import attestations, attesting

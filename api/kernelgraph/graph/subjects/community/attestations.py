@@ -6,23 +6,24 @@ from typing import Annotated
 import orjson
 import strawberry
 
-from kernelgraph.domain import agreement, measurements
-from kernelgraph.domain.agreement import Verdict
-from kernelgraph.domain.attestations import AttestationState, AttestationType
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
+from kernelgraph.domain.catalog import measurements
+from kernelgraph.domain.community.attestations import AttestationState, AttestationType
+from kernelgraph.domain.reproduction import agreement
+from kernelgraph.domain.reproduction.agreement import Verdict
 from kernelgraph.graph.context import Context, Info, pooled_loader
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
 from kernelgraph.graph.execution.projections import projected, reads
 from kernelgraph.graph.ids import row_number
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.roots import Node, node_loader
 from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.accounts.authors import Author, author_ids
 from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
-from kernelgraph.graph.subjects.catalog.agreements import Agreement
-from kernelgraph.graph.subjects.catalog.measurements import Measurement
-from kernelgraph.graph.subjects.catalog.run_loading import load_run
-from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.runs.agreements import Agreement
+from kernelgraph.graph.subjects.catalog.runs.measurements import Measurement
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.graph.subjects.catalog.stored_fields import RUN
 from kernelgraph.graph.subjects.community.maintainers import load_maintainers, may_moderate
 from kernelgraph.graph.subjects.community.run_argument import OnRun, run_row

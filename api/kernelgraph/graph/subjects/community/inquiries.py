@@ -6,19 +6,19 @@ from functools import partial
 import strawberry
 from strawberry import ID
 
-from kernelgraph.domain.maintainers import InquiryMessageKind
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
+from kernelgraph.domain.community.maintainers import InquiryMessageKind
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, enum_type, field, field_of, input_type, object_type
 from kernelgraph.graph.ids import row_number, row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.retries import idempotency_key_field
 from kernelgraph.graph.roots import Node, node_loader
 from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
-from kernelgraph.graph.subjects.catalog.run_loading import load_run
-from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.graph.subjects.community.maintainers import load_maintainers
 from kernelgraph.graph.subjects.community.reports import IssueReport
 from kernelgraph.workflows.community import inquiries as rules

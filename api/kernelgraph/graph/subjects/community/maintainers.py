@@ -5,8 +5,8 @@ from kernelgraph.graph.declare import field_of
 from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.subjects.accounts.users import User, load_users
 from kernelgraph.graph.subjects.catalog.projects import Project
-from kernelgraph.graph.subjects.catalog.runs import Run
-from kernelgraph.workflows import own_matters
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.workflows import conflicts_of_interest
 from kernelgraph.workflows.community.maintainers import Maintainers, maintainers_by_run
 from kernelgraph_db.queries.community import maintainers
 from kernelgraph_db.queries.community.posts import PostRow
@@ -29,7 +29,9 @@ async def load_maintainers(context: Context, run_id: int) -> Maintainers:
 
 async def may_moderate(context: Context, post: PostRow) -> bool:
     """Whether the rule on own matters lets the caller hide or restore a post."""
-    return own_matters.may_decide(context.actor, (await load_maintainers(context, post["run_id"])).person_ids)
+    return conflicts_of_interest.may_decide(
+        context.actor, (await load_maintainers(context, post["run_id"])).person_ids
+    )
 
 
 @field_of(Run, name="maintainers")

@@ -2,7 +2,7 @@
 
 from strawberry import ID
 
-from kernelgraph.domain.maintainers import ClaimState
+from kernelgraph.domain.community.maintainers import ClaimState
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, input_type, object_type
 from kernelgraph.graph.ids import row_of

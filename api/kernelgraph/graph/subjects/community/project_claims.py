@@ -5,11 +5,11 @@ from typing import Annotated
 
 import strawberry
 
-from kernelgraph.domain.maintainers import ClaimState
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
+from kernelgraph.domain.community.maintainers import ClaimState
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
 from kernelgraph.graph.ids import row_number
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.roots import Node, node_loader
 from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.accounts.authors import Author, author_ids

@@ -4,20 +4,20 @@ from datetime import datetime
 
 import strawberry
 
-from kernelgraph.domain.attestations import AttestationState
-from kernelgraph.domain.maintainers import ReplySubject
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
+from kernelgraph.domain.community.attestations import AttestationState
+from kernelgraph.domain.community.maintainers import ReplySubject
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, enum_type, field, field_of, object_type
 from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.ids import row_number
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.roots import Node, node_loader
 from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.accounts.authors import Author, author_ids
 from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
-from kernelgraph.graph.subjects.catalog.run_loading import load_run
-from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.graph.subjects.community.attestations import (
     Attestation,
     State,

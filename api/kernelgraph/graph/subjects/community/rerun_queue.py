@@ -4,12 +4,12 @@ from typing import Annotated
 
 import strawberry
 
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter
-from kernelgraph.graph.subjects.catalog.run_loading import load_run
-from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.community.rerun_queue import current_queue, doubts_of
 from kernelgraph_db.paging import Listing

@@ -10,7 +10,6 @@ from strawberry import ID
 
 from kernelgraph.domain.events import EventKind, ReplyPosted
 from kernelgraph.graph import cursors
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, load_counts, load_page
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import (
     attribute,
@@ -21,9 +20,10 @@ from kernelgraph.graph.declare import (
     input_type,
     object_type,
 )
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, load_counts, load_page
 from kernelgraph.graph.roots import Node, Query, node_loader
-from kernelgraph.graph.subjects.catalog.run_loading import load_optional_run
-from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import load_optional_run
 from kernelgraph.graph.subjects.community.attestations import Attestation, load_attestation
 from kernelgraph.workflows.errors import BadInput
 from kernelgraph.workflows.events import reading, sequencing

@@ -6,18 +6,18 @@ from typing import TypeAlias
 import strawberry
 from strawberry import ID
 
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.context import Context, Info, pooled_loader
 from kernelgraph.graph.declare import attribute, field, field_of, input_type, object_type
 from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.roots import Node, load_node
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
-from kernelgraph.graph.subjects.catalog.groups import ComparisonGroup
 from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.projects import Project
-from kernelgraph.graph.subjects.catalog.run_loading import load_run
-from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.rankings.groups import ComparisonGroup
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.workflows.events import inbox as workflow
 from kernelgraph_db.queries.events import inbox
 from kernelgraph_db.queries.events.inbox import FollowRow

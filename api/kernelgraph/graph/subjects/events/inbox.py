@@ -6,11 +6,11 @@ from uuid import UUID
 import strawberry
 from strawberry import ID
 
-from kernelgraph.graph.connections import After, Before, Connection, First, Last
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, field, field_of, input_type, object_type
 from kernelgraph.graph.ids import key_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last
 from kernelgraph.graph.roots import Node, node_loader
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
 from kernelgraph.graph.subjects.events.events import Event, catch_up, event_id, log_connection

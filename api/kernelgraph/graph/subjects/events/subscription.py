@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from kernelgraph.graph.connections import Edge
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import described, field_of
+from kernelgraph.graph.pagination import Edge
 from kernelgraph.graph.roots import Subscription
 from kernelgraph.graph.subjects.events.events import Event, EventFilter, cursor_of
 from kernelgraph.workflows.errors import BadInput

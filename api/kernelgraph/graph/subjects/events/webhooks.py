@@ -8,7 +8,6 @@ from strawberry import ID
 
 from kernelgraph.domain.events import EventKind
 from kernelgraph.domain.webhooks import DeliveryState, WebhookFormat
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import (
     attribute,
@@ -21,6 +20,7 @@ from kernelgraph.graph.declare import (
 )
 from kernelgraph.graph.ids import row_number, row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.roots import Node, load_node, node_loader
 from kernelgraph.graph.row_loaders import objects_by_id
 from kernelgraph.graph.subjects.events.events import Event

@@ -5,19 +5,19 @@ from typing import Self
 
 import strawberry
 
-from kernelgraph.graph.connections import After, Before, Connection, First, Last
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, field, field_of, object_type
 from kernelgraph.graph.execution.projections import projected, reads
 from kernelgraph.graph.ids import row_number
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.row_loaders import objects_by_id
-from kernelgraph.graph.subjects.catalog.groups import ComparisonGroup
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection, latest_publication
 from kernelgraph.graph.subjects.catalog.operations import Operation, load_operation
 from kernelgraph.graph.subjects.catalog.protocols import PROTOCOLS, Protocol
-from kernelgraph.graph.subjects.catalog.run_loading import run_connection
-from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.rankings.groups import ComparisonGroup
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import run_connection
 from kernelgraph.graph.subjects.catalog.stored_fields import RUN
 from kernelgraph.workflows.evidence.advisories import can_withdraw, scope_of
 from kernelgraph_db.queries.evidence import advisories as queries

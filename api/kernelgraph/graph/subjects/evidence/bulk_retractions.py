@@ -3,15 +3,15 @@
 import strawberry
 from strawberry import ID
 
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection, list_connection
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, field, input_type, object_type
 from kernelgraph.graph.ids import row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection, list_connection
 from kernelgraph.graph.retries import idempotency_key_field
-from kernelgraph.graph.subjects.catalog.groups import GROUPS, ComparisonGroup
-from kernelgraph.graph.subjects.catalog.run_loading import load_optional_run, run_of
-from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.rankings.groups import GROUPS, ComparisonGroup
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import load_optional_run, run_of
 from kernelgraph.graph.subjects.evidence.corrections import RankChange
 from kernelgraph.workflows.evidence import bulk_retractions
 from kernelgraph.workflows.evidence.bulk_retractions import BulkRetraction

@@ -11,8 +11,8 @@ from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.ids import row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.retries import idempotency_key_field
-from kernelgraph.graph.subjects.catalog.run_loading import load_optional_run, load_run
-from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import load_optional_run, load_run
 from kernelgraph.workflows.evidence import corrections
 
 _DRY_RUN = "Show whose rank would change, and store nothing."

@@ -6,14 +6,14 @@ from typing import Annotated
 import strawberry
 from strawberry import ID
 
-from kernelgraph.domain.agreement import CONFIRMING, CONTRADICTING
-from kernelgraph.domain.rerun_jobs import JobState
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
+from kernelgraph.domain.evidence.rerun_jobs import JobState
+from kernelgraph.domain.reproduction.agreement import CONFIRMING, CONTRADICTING
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
 from kernelgraph.graph.ids import row_of
-from kernelgraph.graph.subjects.catalog.run_loading import load_run
-from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.graph.subjects.evidence.reruns import Rerun, load_rerun
 from kernelgraph.graph.subjects.evidence.runners import Runner, load_runner
 from kernelgraph.graph.subjects.review import Review

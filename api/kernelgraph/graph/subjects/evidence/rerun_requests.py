@@ -2,13 +2,13 @@
 
 from strawberry import ID
 
-from kernelgraph.domain.rerun_jobs import Obstacle
+from kernelgraph.domain.evidence.rerun_jobs import Obstacle
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, field_of, input_type, object_type
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.row_loaders import rows_by_id
-from kernelgraph.graph.subjects.catalog.run_loading import load_run
-from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.graph.subjects.community.rerun_queue import RerunCandidate
 from kernelgraph.workflows.evidence import rerun_requests as workflow
 from kernelgraph_db.queries.catalog import rerunnable

@@ -6,26 +6,26 @@ from functools import cached_property
 
 import strawberry
 
-from kernelgraph.domain import agreement as agreements
+from kernelgraph.domain.catalog.measurements import primary_measurement
+from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.envelopes import Envelope
-from kernelgraph.domain.evidence import Evidence, EvidenceLevel, explain
+from kernelgraph.domain.evidence.levels import Evidence, EvidenceLevel, explain
+from kernelgraph.domain.evidence.statements import Statement
 from kernelgraph.domain.manifests import RunDocument
-from kernelgraph.domain.measurements import primary_measurement
-from kernelgraph.domain.statements import Statement
-from kernelgraph.domain.statuses import RunStatus
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
+from kernelgraph.domain.reproduction import agreement as agreements
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, field, field_of, input_type, object_type
 from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.mutations import UserError, mutation, open_to_anyone, user_errors
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.roots import Node, node_loader
 from kernelgraph.graph.row_loaders import objects_by_id, rows_by
 from kernelgraph.graph.scalars import JSON
-from kernelgraph.graph.subjects.catalog.agreements import Agreement
-from kernelgraph.graph.subjects.catalog.measurements import Measurement
-from kernelgraph.graph.subjects.catalog.run_loading import load_run
-from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.runs.agreements import Agreement
+from kernelgraph.graph.subjects.catalog.runs.measurements import Measurement
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.graph.subjects.evidence.runners import Runner, load_runner
 from kernelgraph.workflows.evidence import reruns as workflow
 from kernelgraph_db.queries.evidence import reruns as queries

@@ -10,8 +10,8 @@ from kernelgraph.graph.declare import attribute, field, input_type, object_type
 from kernelgraph.graph.ids import global_id
 from kernelgraph.graph.mutations import UserError, mutation, open_to_anyone, user_errors
 from kernelgraph.graph.scalars import JSON
-from kernelgraph.graph.subjects.catalog.run_loading import load_run
-from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.workflows.evidence import rerun_jobs as workflow
 from kernelgraph_db.queries.evidence.rerun_jobs import JobRow
 

@@ -5,11 +5,11 @@ from datetime import datetime
 import strawberry
 from strawberry import ID
 
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, field, field_of, input_type, object_type
 from kernelgraph.graph.ids import row_number, row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.retries import idempotency_key_field
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.row_loaders import objects_by_id

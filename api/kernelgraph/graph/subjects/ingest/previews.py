@@ -4,9 +4,9 @@ import strawberry
 
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, field, object_type
-from kernelgraph.graph.subjects.catalog.comparisons import Difference
-from kernelgraph.graph.subjects.catalog.groups import GROUPS, ComparisonGroup
-from kernelgraph.graph.subjects.catalog.measurements import Measurement
+from kernelgraph.graph.subjects.catalog.rankings.groups import GROUPS, ComparisonGroup
+from kernelgraph.graph.subjects.catalog.runs.comparisons import Difference
+from kernelgraph.graph.subjects.catalog.runs.measurements import Measurement
 from kernelgraph.workflows.ingest import previews
 from kernelgraph.workflows.ingest.run_descriptions import RunDescription
 

@@ -5,18 +5,18 @@ from typing import Annotated
 
 import strawberry
 
-from kernelgraph.graph.connections import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.context import Context, Info, Loader, pooled_loader
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
 from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.ids import row_number
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
 from kernelgraph.graph.roots import Node, node_loader
 from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.accounts.authors import Author, author_ids
 from kernelgraph.graph.subjects.accounts.users import User, load_user
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
-from kernelgraph.graph.subjects.catalog.run_loading import load_runs
-from kernelgraph.graph.subjects.catalog.runs import Run
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import load_runs
 from kernelgraph.graph.subjects.ingest.previews import RunPreview, run_preview
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.actors import StaffRole, require

@@ -9,18 +9,18 @@ import orjson
 import strawberry
 from strawberry import ID
 
-from kernelgraph.domain import serving
+from kernelgraph.domain.catalog import serving
+from kernelgraph.domain.catalog.measurements import all_measurements
+from kernelgraph.domain.catalog.names import title_of
 from kernelgraph.domain.ids import key_of
 from kernelgraph.domain.instants import parse_instant
-from kernelgraph.domain.measurements import all_measurements
-from kernelgraph.domain.names import title_of
-from kernelgraph.graph.connections import After, Before, Connection, First, Last
 from kernelgraph.graph.context import Context, Info, Loader
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.scalars import JSON
 from kernelgraph.graph.subjects.catalog.loading import catalog_connection, lookup_loader, manifest_weight
-from kernelgraph.graph.subjects.catalog.measurements import Measurement
+from kernelgraph.graph.subjects.catalog.runs.measurements import Measurement
 from kernelgraph.graph.subjects.catalog.sources import SOURCES, Source
 from kernelgraph.workflows.catalog.run_references import parse_reference
 from kernelgraph_db.queries.catalog.runs import Reference

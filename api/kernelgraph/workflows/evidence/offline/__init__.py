@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kernelgraph.domain.errors import InputError
+from kernelgraph.domain.evidence.runner_keys import key_id, read_public_key
 from kernelgraph.domain.limits import Limits
-from kernelgraph.domain.runner_keys import key_id, read_public_key
 from kernelgraph.workflows.evidence.offline import checks
 from kernelgraph.workflows.evidence.offline.contents import Contents, read_export
 from kernelgraph.workflows.evidence.offline.facts import derive_standings, groups_of

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from operator import itemgetter
 
-from kernelgraph.domain.advisories import Scope
 from kernelgraph.domain.canonical import read_canonical
+from kernelgraph.domain.catalog.speed_of_light import miscount
 from kernelgraph.domain.errors import InputError
+from kernelgraph.domain.evidence.advisories import Scope
+from kernelgraph.domain.evidence.runner_keys import key_id, read_public_key
 from kernelgraph.domain.instants import exact_instant
-from kernelgraph.domain.runner_keys import key_id, read_public_key
-from kernelgraph.domain.speed_of_light import miscount
-from kernelgraph.formats.export_checksums import CHECKSUMS_TABLE
+from kernelgraph.formats.exports.checksums import CHECKSUMS_TABLE
 from kernelgraph.workflows.evidence.derivation import Derived
 from kernelgraph.workflows.evidence.offline.contents import Contents
 from kernelgraph.workflows.evidence.offline.facts import Identity, identity_of, stored_rerun

@@ -11,9 +11,9 @@ from kernelgraph.domain.limits import Limits
 from kernelgraph.domain.manifests import Kind
 from kernelgraph.formats import entries as e
 from kernelgraph.formats.decoding import plain_utf8
-from kernelgraph.formats.export_checksums import Checksums
-from kernelgraph.formats.export_evidence import EVIDENCE_ROWS, FORMAT_TABLE, FORMAT_VERSION
-from kernelgraph.formats.export_rows import is_export_row, row_entries
+from kernelgraph.formats.exports.checksums import Checksums
+from kernelgraph.formats.exports.evidence import EVIDENCE_ROWS, FORMAT_TABLE, FORMAT_VERSION
+from kernelgraph.formats.exports.rows import is_export_row, row_entries
 from kernelgraph.formats.parsing import parse_documents
 from kernelgraph.formats.reading import chunks_of
 from kernelgraph.workflows.evidence.verification.digests import columns_of

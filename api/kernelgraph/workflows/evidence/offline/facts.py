@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from kernelgraph.domain.canonical import read_canonical
 from kernelgraph.domain.manifests import comparison_key
-from kernelgraph.formats.export_evidence import RerunRow
+from kernelgraph.formats.exports.evidence import RerunRow
 from kernelgraph.workflows.evidence.derivation import Derived, derive_from
 from kernelgraph.workflows.evidence.offline.contents import Contents
 from kernelgraph_db.queries.evidence.standings import GroupFactsRow, RerunFactsRow, RunFactsRow

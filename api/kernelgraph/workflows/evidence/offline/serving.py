@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from kernelgraph.domain.catalog.serving import Entrant, serving_ranks
 from kernelgraph.domain.manifests import Kind
-from kernelgraph.domain.serving import Entrant, serving_ranks
 from kernelgraph.workflows.evidence.offline.checks import compare_claims
 from kernelgraph.workflows.evidence.offline.contents import Contents
 from kernelgraph.workflows.serving.publishing import facts_with

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 
 from kernelgraph.domain.canonical import read_canonical
-from kernelgraph.domain.speed_of_light import miscount, suite_bound
+from kernelgraph.domain.catalog.speed_of_light import miscount, suite_bound
 from kernelgraph.workflows.evidence.verification.digests import mismatches
 from kernelgraph_db.database import Session
 from kernelgraph_db.queries.catalog import bounds

@@ -3,10 +3,10 @@
 from collections.abc import AsyncIterator, Iterator, Mapping
 from typing import Any
 
-from kernelgraph.domain.evidence import raw_evidence, source_available
+from kernelgraph.domain.catalog.measurements import confidence_interval, metric_key, primary_measurement
+from kernelgraph.domain.evidence.levels import raw_evidence, source_available
 from kernelgraph.domain.instants import parse_instant
 from kernelgraph.domain.manifests import Kind, Manifest, comparison_key
-from kernelgraph.domain.measurements import confidence_interval, metric_key, primary_measurement
 from kernelgraph_db.database import Session
 from kernelgraph_db.queries.evidence import verification
 from kernelgraph_db.queries.evidence.verification import ManifestTable, StoredGroupRow, StoredManifestRow

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 
 from kernelgraph.domain.audit_actions import ClaimDecided, read_data
-from kernelgraph.domain.maintainers import ClaimState
+from kernelgraph.domain.community.maintainers import ClaimState
 from kernelgraph.workflows.community.project_claims import DECISIONS
 from kernelgraph_db.database import Session
 from kernelgraph_db.queries.evidence import maintainer_checks

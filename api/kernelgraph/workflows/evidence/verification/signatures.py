@@ -3,11 +3,16 @@
 import json
 from collections.abc import AsyncIterator, Iterator
 
-from kernelgraph.domain.agreement import DEFAULT_TOLERANCE, FIRST_VERDICT_RULE, VERDICT_RULE, Agreement
 from kernelgraph.domain.envelopes import Envelope
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.runner_keys import read_public_key
-from kernelgraph.domain.statements import Statement
+from kernelgraph.domain.evidence.runner_keys import read_public_key
+from kernelgraph.domain.evidence.statements import Statement
+from kernelgraph.domain.reproduction.agreement import (
+    DEFAULT_TOLERANCE,
+    FIRST_VERDICT_RULE,
+    VERDICT_RULE,
+    Agreement,
+)
 from kernelgraph.workflows.evidence.reruns import judge_statement
 from kernelgraph.workflows.evidence.verification.digests import UNREADABLE, mismatches
 from kernelgraph_db.database import Session

@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
+from kernelgraph.domain.catalog.source_readings import ReadingOutcome
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.source_readings import ReadingOutcome
 from kernelgraph.domain.text import printable
 from kernelgraph.formats.entries import SourceEntry
 from kernelgraph.workflows.ingest.importing import ImportSummary

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from kernelgraph.domain.manifests import Manifest
 from kernelgraph.formats import entries as e
-from kernelgraph.formats.export_rows import NO_REASON
+from kernelgraph.formats.exports.rows import NO_REASON
 from kernelgraph.formats.reading import Reading
 from kernelgraph.formats.sources.sol_api import BASE_URL, SOURCE
 from kernelgraph.formats.sources.sol_manifests import submission_of

@@ -1,0 +1,1 @@
+"""The commands that post to a running service."""

@@ -1,0 +1,65 @@
+"""Prints what an import or a sync added, where its runs rank, and its warnings."""
+
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.table import Table
+
+from kernelgraph.cli.output import print_warning
+from kernelgraph.cli.runtime import err, out
+from kernelgraph.domain.catalog.statuses import RunStatus
+from kernelgraph.domain.text import printable, short
+
+if TYPE_CHECKING:
+    from kernelgraph.workflows.ingest.importing import ImportSummary, Placement
+
+_SHOWN_WARNINGS = 20
+
+
+def show_summary(summary: "ImportSummary", dry_run: bool) -> None:
+    tallies = _table("", ">Would add" if dry_run else ">Added", ">Already known")
+    for kind, tally in summary.tallies.items():
+        if tally.added or tally.known or kind == "runs":
+            tallies.add_row(kind, f"{tally.added:,}", f"{tally.known:,}")
+    out.print(tallies)
+
+    if summary.skipped:
+        skipped = _table("Skipped table", ">Rows")
+        for table, rows in sorted(summary.skipped.items()):
+            skipped.add_row(printable(table), f"{rows:,}")
+        out.print("", skipped, sep="\n")
+
+    new_runs = summary.tallies["runs"].added
+    if summary.placements and (dry_run or new_runs == len(summary.placements)):
+        places = _table("New run", "Digest", ">Result", "Would rank" if dry_run else "Rank")
+        for each in summary.placements:
+            result = each.primary.display if each.primary else "–"
+            places.add_row(printable(each.run.title), short(each.run.digest), result, _rank(each))
+        out.print("", places, sep="\n")
+        if new_runs > len(summary.placements):
+            out.print(f"and {new_runs - len(summary.placements):,} more")
+
+    for warning in summary.warnings[:_SHOWN_WARNINGS]:
+        print_warning(warning)
+    if len(summary.warnings) > _SHOWN_WARNINGS:
+        err.print(f"and {len(summary.warnings) - _SHOWN_WARNINGS:,} more warnings")
+    if dry_run:
+        out.print("\nDry run: nothing was stored.")
+
+
+def _rank(placement: "Placement") -> str:
+    if placement.rank is None:
+        status = placement.run.spec["status"]
+        return "unranked" if status == RunStatus.PASSED else f"unranked: {status}"
+    return f"{placement.rank:,} of {placement.out_of:,}" + (", tied" if placement.tied else "")
+
+
+def _table(*headings: str) -> Table:
+    """Build a table. A heading that starts with > is right-aligned, and only the first column wraps."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, heading in enumerate(headings):
+        numbers = heading.startswith(">")
+        table.add_column(
+            heading.lstrip(">"), justify="right" if numbers else "left", overflow="fold", no_wrap=index > 0
+        )
+    return table

@@ -1,0 +1,1 @@
+"""The commands that read from a running service."""

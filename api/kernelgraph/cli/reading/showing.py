@@ -1,0 +1,91 @@
+"""`kernelgraph show`: one run, with its standing, reruns and attestations."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import typer
+
+from kernelgraph.cli.client import DEFAULT_URL, Client, RunArgument, UrlOption
+from kernelgraph.cli.output import JsonOption, display, print_json, print_line, print_table, rank_text, words
+from kernelgraph.cli.reading import reads
+from kernelgraph.domain.catalog.ratios import ratio_text
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(show)
+
+
+def show(run: RunArgument, url: UrlOption = DEFAULT_URL, as_json: JsonOption = False) -> None:
+    """Print a run, with its rank, its evidence and what people say of it."""
+    found = reads.read_run(Client(url), run)
+    if as_json:
+        print_json(found)
+        return
+    print_line(found["title"], style="bold")
+    for label, text in _facts(found):
+        if text:
+            print_line(f"{label:<11}{text}")
+    reruns, attestations = found["reruns"], found["attestations"]
+    _heading("Controlled reruns", reruns)
+    print_table(("Date", "Runner", "Measured", "Verdict"), map(_rerun_row, reruns["nodes"]))
+    _heading("Attestations, which never change a rank or a level", attestations)
+    print_table(
+        ("Date", "By", "Says", "Measured", "Verdict", "Comment"), map(_attestation_row, attestations["nodes"])
+    )
+
+
+def _facts(run: Mapping[str, Any]) -> Iterator[tuple[str, str | None]]:
+    standing, primary, kernel, source = run["standing"], run["primary"], run["implementation"], run["source"]
+    group, environment = standing["group"], run["environment"]
+    yield "Made up", "Demonstration data, which nobody measured" if run["madeUp"] else None
+    yield "Retracted", run["retraction"] and f"{run['retraction']['at'][:10]}: {run['retraction']['reason']}"
+    yield "Superseded", run["supersededBy"] and f"by {run['supersededBy']['digest']}"
+    yield "Disputed", "The newest controlled rerun contradicts it" if run["disputed"] else None
+    for advisory in run["advisories"]:
+        yield "Advisory", f"{advisory['title']} ({advisory['permalink']})"
+    yield "Result", primary and f"{primary['display']} ({primary['statistic']} {primary['metric']})"
+    yield "Status", words(run["status"])
+    behind = standing["rank"] and standing["rank"] > 1 and standing["ratioToLeader"]
+    yield "Rank", _joined(rank_text(standing), behind and f"{ratio_text(behind)} the leader's value")
+    yield "Evidence", words(run["evidenceLevel"])
+    yield "Operation", group["operation"] and group["operation"]["slug"]
+    yield "Case", group["workload"] and group["workload"]["label"]
+    versions = {"CUDA": environment["cudaToolkit"], "driver": environment["driver"]}
+    yield "GPU", _joined(group["environment"]["gpu"], *(f"{k} {v}" for k, v in versions.items() if v))
+    if kernel:
+        yield "Kernel", _joined(kernel["name"], kernel["language"], kernel["license"] or "licence unknown")
+        yield "Project", kernel["project"] and kernel["project"]["name"]
+        yield "Code", _joined(kernel["repository"], kernel["commit"])
+    yield "Observed", run["observedAt"][:10]
+    yield "From", source and _joined(source["attribution"] or source["name"], source["license"])
+    yield "Page", run["permalink"]
+
+
+def _heading(title: str, connection: Mapping[str, Any]) -> None:
+    shown, total = len(connection["nodes"]), connection["totalCount"]
+    if total:
+        print()
+        print_line(title if shown == total else f"{title} (the newest {shown} of {total:,})", style="bold")
+
+
+def _rerun_row(rerun: Mapping[str, Any]) -> tuple[str, ...]:
+    runner = rerun["runner"]
+    verdict = _joined(words(rerun["agreement"]["verdict"]), runner["revokedAt"] and "void: runner revoked")
+    name = f"{runner['name']} ({runner['operator']})"
+    return rerun["observedAt"][:10], name, display(rerun["observed"]), verdict
+
+
+def _attestation_row(post: Mapping[str, Any]) -> tuple[str, ...]:
+    author = post["author"]["login"] if post["author"] else "a deleted account"
+    return (
+        post["createdAt"][:10],
+        _joined(author, post["byMaintainer"] and "maintainer"),
+        words(post["type"]),
+        display(post["observed"]),
+        words(post["agreement"]["verdict"]) if post["agreement"] else "–",
+        " ".join(post["body"].split()),
+    )
+
+
+def _joined(*parts: str | None) -> str:
+    return ", ".join(filter(None, parts))

@@ -1,0 +1,1 @@
+"""The commands for a machine that signs controlled reruns."""

@@ -1,0 +1,111 @@
+"""`kernelgraph runner work`: takes jobs from the rerun queue, runs the operator's command, and signs."""
+
+import shutil
+import sys
+import time
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from kernelgraph.cli.client import DEFAULT_URL, Client, ServiceError, UrlOption
+from kernelgraph.cli.output import JsonOption, print_json, print_note
+from kernelgraph.cli.runners.signed_reruns import DEFAULT_KEY_FILE, KeyOption, describe_rerun
+from kernelgraph.cli.runtime import CommandError, out
+from kernelgraph.cli.stated import TimezoneOption
+from kernelgraph.domain.text import printable
+
+if TYPE_CHECKING:
+    from kernelgraph.cli.runners.session import RunnerSession
+
+_MOST_DOUBLINGS = 5
+
+
+class Outcome(StrEnum):
+    IDLE = "idle"
+    RECORDED = "recorded"
+    FAILED = "failed"
+
+
+def work(
+    command: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="-- COMMAND...",
+            help="Your command. It reads the file KERNELGRAPH_JOB, and writes the file KERNELGRAPH_RESULT.",
+        ),
+    ],
+    gpu: Annotated[str, typer.Option(help="This machine's GPU, as in 'NVIDIA B200'.")],
+    key: KeyOption = DEFAULT_KEY_FILE,
+    url: UrlOption = DEFAULT_URL,
+    harness: Annotated[
+        str | None, typer.Option(help="Only runs whose harness's name starts so, as in flashinfer-bench.")
+    ] = None,
+    once: Annotated[bool, typer.Option("--once", help="Do at most one job. Exit 1 if it fails.")] = False,
+    timeout: Annotated[float, typer.Option(min=0.1, help="Seconds that the command may take.")] = 3600,
+    poll: Annotated[float, typer.Option(min=0.1, max=86_400, help="Seconds to wait for new jobs.")] = 60,
+    timezone: TimezoneOption = None,
+    audience: Annotated[
+        str | None, typer.Option(help="The service's public address, if --url reaches it by another.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Rerun the runs that most need it. A kernel is a stranger's code: COMMAND must sandbox it."""
+    from kernelgraph.cli.runners.session import RunnerSession
+    from kernelgraph.formats.reruns import read_private_key_file
+    from kernelgraph.formats.traces.cases import parse_timezone
+
+    if sys.platform == "win32":
+        raise CommandError("This command needs Linux or macOS. On Windows, use WSL.")
+    if shutil.which(command[0]) is None:
+        raise CommandError(f"{command[0]} is not a program that can be run.")
+    parse_timezone(timezone)
+    private_key = read_private_key_file(key.read_bytes(), file=str(key))
+    session = RunnerSession(Client(url), private_key, audience or url, gpu, harness, timezone)
+
+    # An error on the first turn ends the command, since it is most likely a wrong --url.
+    outcome = _turn(session, command, timeout, as_json, say_idle=True)
+    if once:
+        raise typer.Exit(int(outcome is Outcome.FAILED))
+    failures = 0
+    while True:
+        # A broken command or machine must not fail its way through the whole queue.
+        failures = failures + 1 if outcome is Outcome.FAILED else 0
+        if outcome is not Outcome.RECORDED:
+            time.sleep(poll * 2 ** min(max(failures - 1, 0), _MOST_DOUBLINGS))
+        try:
+            outcome = _turn(session, command, timeout, as_json, say_idle=outcome is not Outcome.IDLE)
+        except ServiceError as error:
+            print_note(f"Will try again: {error}")
+            outcome = Outcome.FAILED
+
+
+def _turn(
+    session: "RunnerSession", command: list[str], timeout: float, as_json: bool, *, say_idle: bool
+) -> Outcome:
+    from kernelgraph.cli.runners.job_command import CommandRun, JobFailed
+
+    def tell(outcome: Outcome, lines: list[str], **facts: Any) -> Outcome:
+        if as_json:
+            print_json({"outcome": outcome, **facts})
+        else:
+            out.print("\n".join(map(printable, lines)))
+        return outcome
+
+    offer = session.take()
+    if (lease := offer["lease"]) is None:
+        cause = "" if offer["gpus"] else " The catalog has no run on such a GPU; check --gpu."
+        wanted = f"{session.harness} on {session.gpu}" if session.harness else session.gpu
+        line = f"There is no job for {wanted}.{cause}"
+        return tell(Outcome.IDLE, [line], gpus=offer["gpus"]) if say_idle else Outcome.IDLE
+    run = lease["run"]
+    print_note(f"Rerunning {run['permalink']}")
+    try:
+        rerun = session.work_on(lease, CommandRun(command, timeout))
+    except JobFailed as failure:
+        line = f"The job failed, which disputes nothing. {failure}"
+        return tell(Outcome.FAILED, [line], run=run["digest"], failure=str(failure))
+    counts = rerun["agreement"]["verdict"] != "NOT_COMPARABLE"
+    return tell(
+        Outcome.RECORDED if counts else Outcome.FAILED, describe_rerun(rerun), run=run["digest"], rerun=rerun
+    )

@@ -1,0 +1,1 @@
+"""What is shown of runs and their manifests: names, figures, citations and comparisons."""

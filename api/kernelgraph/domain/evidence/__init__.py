@@ -1,0 +1,1 @@
+"""The rules of levels, ranks and records, and of the signed reruns that change them."""

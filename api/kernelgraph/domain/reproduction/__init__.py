@@ -1,0 +1,1 @@
+"""Comparing what someone measured with a published run."""

@@ -1,0 +1,143 @@
+"""How a measured value compares with the published one."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from enum import Enum
+from fractions import Fraction
+from typing import Any, Self
+
+from kernelgraph.domain.catalog.differences import Difference
+from kernelgraph.domain.catalog.measurements import Direction, Measurement
+from kernelgraph.domain.catalog.ratios import UNIT_SLIP_HINT, ratio_text, suggests_unit_slip
+
+# SOL-ExecBench expects about 5% between two runs of one kernel, and up to 10%.
+DEFAULT_TOLERANCE = 0.10
+# Two digits are off by at most this. A coarser value earns no more allowance.
+MOST_ROUNDING = 0.05
+
+# The version of the rules that give a verdict. A stored verdict keeps its own, and `verify` judges by that.
+#   1: GPU names must be equal, and every failure is the kernel's.
+#   2: GPU names are compared by `same_gpu`, and a fault of the harness is not comparable.
+FIRST_VERDICT_RULE = 1
+VERDICT_RULE = 2
+
+
+class Verdict(Enum):
+    AGREES = "AGREES"
+    BETTER = "BETTER"
+    WORSE = "WORSE"
+    FAILED = "FAILED"
+    NOT_COMPARABLE = "NOT_COMPARABLE"
+
+
+# By name, as verdicts are stored. NOT_COMPARABLE is neither.
+CONFIRMING = frozenset({Verdict.AGREES.name, Verdict.BETTER.name})
+CONTRADICTING = frozenset({Verdict.WORSE.name, Verdict.FAILED.name})
+
+
+@dataclass(frozen=True, slots=True)
+class CaseResult:
+    """One case of a run's workload, as a trace measured it. `status` is None when the trace lacks it."""
+
+    axes: Mapping[str, Any]
+    status: str | None
+    observed: Measurement | None
+    # False where the harness only timed the kernel, and did not check its output.
+    checked: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Agreement:
+    verdict: Verdict
+    tolerance: float
+    ratio: float | None = None
+    reasons: Sequence[str] = ()
+    differences: Sequence[Difference] = ()
+    cases: Sequence[CaseResult] = ()
+    rule: int = VERDICT_RULE
+
+    def to_json(self) -> dict[str, Any]:
+        cases = [
+            asdict(case) | {"observed": case.observed and case.observed._asdict()} for case in self.cases
+        ]
+        return {
+            "verdict": self.verdict.value,
+            "tolerance": self.tolerance,
+            "ratio": self.ratio,
+            "reasons": self.reasons,
+            "differences": tuple(map(asdict, self.differences)),
+            "cases": cases,
+            "rule": self.rule,
+        }
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        return cls(
+            Verdict(stored["verdict"]),
+            stored["tolerance"],
+            stored["ratio"],
+            tuple(stored["reasons"]),
+            tuple(
+                Difference(each["path"], tuple(each["values"]), each["blocks_comparison"])
+                for each in stored["differences"]
+            ),
+            tuple(
+                CaseResult(**each | {"observed": each["observed"] and Measurement(**each["observed"])})
+                for each in stored["cases"]
+            ),
+            stored.get("rule", FIRST_VERDICT_RULE),
+        )
+
+
+def judge(
+    published: Measurement | None,
+    measured: Measurement,
+    tolerance: float,
+    *,
+    reasons: Sequence[str] = (),
+    differences: Sequence[Difference] = (),
+    cases: Sequence[CaseResult] = (),
+    rounding: float = 0.0,
+) -> Agreement:
+    """Compare a measurement with the published one. The verdict's own reason precedes the given ones.
+
+    `rounding` is the share by which the measured value may be off because its file rounds it.
+    """
+    verdict, ratio, reason = _compare(published, measured, tolerance)
+    rounding = min(rounding, MOST_ROUNDING)
+    beyond = verdict in (Verdict.BETTER, Verdict.WORSE)
+    if beyond and ratio and rounding > 0 and abs(ratio - 1) <= tolerance + ratio * rounding:
+        verdict = Verdict.AGREES
+        reason = f"{reason.removesuffix('.')}, but by less than the file's rounding of {rounding:.2%}."
+    if ratio is not None and measured.nanoseconds is not None and suggests_unit_slip(ratio):
+        reasons = (UNIT_SLIP_HINT, *reasons)
+    return Agreement(verdict, tolerance, ratio, (reason, *reasons), tuple(differences), tuple(cases))
+
+
+def _compare(
+    published: Measurement | None, measured: Measurement, tolerance: float
+) -> tuple[Verdict, float | None, str]:
+    if published is None:
+        return Verdict.NOT_COMPARABLE, None, "The run published no measurement to compare with."
+    if published.nanoseconds is not None and measured.nanoseconds is not None:
+        base, value = published.nanoseconds, measured.nanoseconds
+    elif published.unit == measured.unit:
+        base, value = published.value, measured.value
+    else:
+        return Verdict.NOT_COMPARABLE, None, f"The run is measured in {published.unit}, not {measured.unit}."
+    if base <= 0 or value <= 0 or not math.isfinite(value / base):
+        return Verdict.NOT_COMPARABLE, None, f"{measured.display} has no ratio to {published.display}."
+
+    # In floats 110 / 100 - 1 exceeds 0.1, so the boundary is decided on the decimals as written.
+    excess = Fraction(str(value)) / Fraction(str(base)) - 1
+    ratio = value / base
+    against = f"{measured.display} is {ratio_text(ratio, tolerance)} the published {published.display}"
+    allowed = f"the tolerance of {tolerance * 100:g}%"
+    if abs(excess) <= Fraction(str(tolerance)):
+        return Verdict.AGREES, ratio, f"{against}, within {allowed}."
+    if published.direction is None:
+        unknown = f"it is not known whether more {published.unit} is better"
+        return Verdict.NOT_COMPARABLE, ratio, f"{against}, beyond {allowed}, and {unknown}."
+    better = (excess < 0) == (published.direction is Direction.LOWER_IS_BETTER)
+    return Verdict.BETTER if better else Verdict.WORSE, ratio, f"{against}, beyond {allowed}."

@@ -1,0 +1,1 @@
+"""Comparison groups, their rankings and their records."""

@@ -1,0 +1,155 @@
+"""Two kernels head to head, over every comparison group in which either ranks."""
+
+from typing import Annotated
+
+import strawberry
+
+from kernelgraph.domain.catalog import head_to_head as rules
+from kernelgraph.graph.context import Info
+from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
+from kernelgraph.graph.execution.weights import weighs
+from kernelgraph.graph.pagination import After, Before, Connection, First, Last, list_connection
+from kernelgraph.graph.roots import Query
+from kernelgraph.graph.row_loaders import rows_by
+from kernelgraph.graph.subjects.catalog.implementations import IMPLEMENTATIONS, Implementation
+from kernelgraph.graph.subjects.catalog.rankings.groups import GROUPS, WHOLE_GROUP_WEIGHT, ComparisonGroup
+from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
+from kernelgraph_db.paging import KeyType
+from kernelgraph_db.queries.catalog.kernels import BestRunRow, best_runs
+
+_CURSOR_TYPES: list[KeyType] = ["text", "text", "bigint"]
+
+_BEST_RUNS = rows_by("implementation_digest", best_runs)
+
+
+def _position(row: BestRunRow) -> tuple[str, str, int]:
+    return row["gpu"], row["shape_key"], row["group_id"]
+
+
+@object_type
+class RunPair:
+    """Each kernel's best run in one comparison group."""
+
+    of_a: strawberry.Private[BestRunRow]
+    of_b: strawberry.Private[BestRunRow]
+
+    @field
+    async def group(self, info: Info) -> ComparisonGroup:
+        """The group of both runs."""
+        return await info.context.load_existing(GROUPS, self.of_a["group_id"])
+
+    @field
+    async def a(self, info: Info) -> Run:
+        """The first kernel's run."""
+        return await load_run(info.context, self.of_a["run_id"])
+
+    @field
+    async def b(self, info: Info) -> Run:
+        """The second kernel's run."""
+        return await load_run(info.context, self.of_b["run_id"])
+
+    @field
+    def speedup(self) -> float | None:
+        """How many times as fast `a` is as `b`, for durations and rates alike. Null if a rate is zero."""
+        return rules.speedup(self.of_a["value"], self.of_b["value"], self.of_a["metric_key"])
+
+
+@object_type
+class UnpairedRun:
+    """A kernel's best run in a group where the other kernel has no ranked run."""
+
+    run_id: strawberry.Private[int]
+
+    @field
+    async def run(self, info: Info) -> Run:
+        """The run."""
+        return await load_run(info.context, self.run_id)
+
+
+@object_type
+class HeadToHead:
+    """Two kernels, compared within each group that both rank in. Its lists go by GPU, then by shape."""
+
+    paired: strawberry.Private[list[RunPair]]
+    a_alone: strawberry.Private[list[BestRunRow]]
+    b_alone: strawberry.Private[list[BestRunRow]]
+
+    a: Implementation = attribute("The first kernel.")
+    b: Implementation = attribute("The second kernel.")
+
+    @field
+    def geometric_mean(self) -> float | None:
+        """Of the pairs' speedups: above 1, `a` is the faster. Null when there is none."""
+        return rules.mean_speedup(pair.speedup() for pair in self.paired)
+
+    @field
+    def wins_of_a(self) -> int:
+        """In how many pairs `a` has the better rank."""
+        return sum(pair.of_a["rank"] < pair.of_b["rank"] for pair in self.paired)
+
+    @field
+    def wins_of_b(self) -> int:
+        """In how many pairs `b` has the better rank. The rest are tied."""
+        return sum(pair.of_b["rank"] < pair.of_a["rank"] for pair in self.paired)
+
+    @field
+    def pairs(
+        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
+    ) -> Connection[RunPair]:
+        """One for each group in which both rank."""
+        return list_connection(
+            info,
+            "pairs",
+            self.paired,
+            lambda pair: _position(pair.of_a),
+            _CURSOR_TYPES,
+            lambda pair: pair,
+            *(first, after, last, before),
+        )
+
+    @field
+    def only_a(
+        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
+    ) -> Connection[UnpairedRun]:
+        """The groups in which only `a` ranks. They have no part in the mean."""
+        return list_connection(
+            info, "only a", self.a_alone, _position, _CURSOR_TYPES, _unpaired, first, after, last, before
+        )
+
+    @field
+    def only_b(
+        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
+    ) -> Connection[UnpairedRun]:
+        """The groups in which only `b` ranks. They have no part in the mean."""
+        return list_connection(
+            info, "only b", self.b_alone, _position, _CURSOR_TYPES, _unpaired, first, after, last, before
+        )
+
+
+def _unpaired(row: BestRunRow) -> UnpairedRun:
+    return UnpairedRun(run_id=row["run_id"])
+
+
+@field_of(Query)
+@weighs(WHOLE_GROUP_WEIGHT)
+async def head_to_head(
+    info: Info,
+    a: Annotated[str, described("The first implementation's digest.")],
+    b: Annotated[str, described("The second implementation's digest.")],
+) -> HeadToHead | None:
+    """Two kernels over every case that both have run. Null when either is unknown."""
+    one, other = await info.context.load_many(IMPLEMENTATIONS, [a, b])
+    if one is None or other is None:
+        return None
+    of_a, of_b = (
+        {row["group_id"]: row for row in sorted(rows or [], key=_position)}
+        for rows in await info.context.load_many(_BEST_RUNS, [a, b])
+    )
+    return HeadToHead(
+        a=one,
+        b=other,
+        paired=[RunPair(of_a=row, of_b=of_b[group]) for group, row in of_a.items() if group in of_b],
+        a_alone=[row for group, row in of_a.items() if group not in of_b],
+        b_alone=[row for group, row in of_b.items() if group not in of_a],
+    )

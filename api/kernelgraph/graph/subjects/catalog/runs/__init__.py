@@ -1,0 +1,1 @@
+"""A run, and what belongs to it alone."""

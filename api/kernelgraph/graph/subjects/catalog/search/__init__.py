@@ -1,0 +1,1 @@
+"""Finding a kernel from what a person types."""

@@ -1,0 +1,1 @@
+"""The /graphql route and its response cache."""

@@ -1,0 +1,1 @@
+"""What applies to every request and connection, whatever its route."""

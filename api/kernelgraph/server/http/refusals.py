@@ -1,0 +1,31 @@
+"""Refusals that are sent in place of any route's response."""
+
+from starlette.types import Scope, Send
+
+from kernelgraph.server.api.graphql_requests import accepts_html
+from kernelgraph.server.http.replies import HttpRefusal, Reply, make_reply
+from kernelgraph.web.errors import without_setting_names
+from kernelgraph.web.headers import page_headers
+from kernelgraph.web.rendering import templates
+from kernelgraph.workflows.errors import Unavailable
+
+
+def overloaded() -> HttpRefusal:
+    message = "The service is overloaded. Try again shortly."
+    return HttpRefusal(503, Unavailable.code, message, (b"retry-after", b"1"))
+
+
+async def send_refusal(refusal: HttpRefusal, scope: Scope, send: Send) -> None:
+    """In a visitor's words to a browser, and as a GraphQL error to any other client."""
+    is_browser = accepts_html(dict(scope["headers"]).get(b"accept", b""))
+    await (_for_browser(refusal, scope) if is_browser else refusal.reply()).send(send)
+
+
+def _for_browser(refusal: HttpRefusal, scope: Scope) -> Reply:
+    """A page if a form was posted, which says how to keep its text. Otherwise plain text."""
+    status, message = refusal.status, without_setting_names(refusal.message)
+    if scope.get("method") != "POST":
+        return HttpRefusal(status, refusal.code, message, *refusal.headers).plain_reply()
+    html = templates.get_template("refused.html").render(status=status, message=message)
+    headers = [(name.lower().encode(), value.encode()) for name, value in page_headers().items()]
+    return make_reply(status, html.encode(), b"text/html; charset=utf-8", *headers, *refusal.headers)

@@ -1,0 +1,70 @@
+"""The dashboard page for hiding and restoring attestations."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from kernelgraph.domain.community.attestations import AttestationState, AttestationType
+from kernelgraph.domain.reproduction.agreement import Verdict
+from kernelgraph.web import paths
+from kernelgraph.web.admin import bulk
+from kernelgraph.web.admin.frame import ATTESTATIONS, chosen_action, filters, require_section, section_page
+from kernelgraph.web.operations import mutate, query, window
+from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.posting.mutations import mutation
+from kernelgraph.web.rendering import redirect
+
+ATTESTATION_FIELDS = """
+fragment Shown on Attestation {
+  id type state body evidenceUrl environmentSummary createdAt byMaintainer
+  author { id login } observed { display } agreement { verdict ratio tolerance }
+}
+"""
+_QUEUE = (
+    """
+query AdminAttestations(
+  $state: AttestationState, $type: AttestationType, $verdict: Verdict, $run: ID, $author: String
+  $first: Int, $after: String, $last: Int, $before: String
+) {
+  review {
+    attestations(
+      state: $state, type: $type, verdict: $verdict, run: $run, author: $author
+      first: $first, after: $after, last: $last, before: $before
+    ) {
+      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+      nodes { ...Shown moderationReason viewerCanHide viewerCanRestore run { digest title } }
+    }
+  }
+}
+"""
+    + ATTESTATION_FIELDS
+)
+_HIDE = mutation("hideAttestation", "ModerateAttestationInput")
+_RESTORE = mutation("restoreAttestation", "ModerateAttestationInput")
+_ACTIONS = {
+    "hide": (_HIDE, "The attestation is hidden."),
+    "restore": (_RESTORE, "The attestation is public again."),
+}
+
+
+async def show(request: Request, form: Form | None = None) -> Response:
+    await require_section(request, ATTESTATIONS)
+    chosen = filters(request, "state", "type", "verdict", "run", "author")
+    data = await query(request, _QUEUE, **chosen, **window(request))
+    context = {
+        "chosen": chosen,
+        "states": list(AttestationState),
+        "types": list(AttestationType),
+        "verdicts": [verdict.value for verdict in Verdict],
+    }
+    return await section_page(request, ATTESTATIONS, "attestations.html", context | data["review"], form)
+
+
+async def act(request: Request) -> Response:
+    await require_section(request, ATTESTATIONS)
+    form = await read_form(request)
+    if bulk.is_bulk(form):
+        return await bulk.act_on_ticked(request, form) or await show(request, form)
+    document, notice = chosen_action(form, _ACTIONS)
+    if await mutate(request, document, form, {"attestation": form["attestation"], "reason": form["reason"]}):
+        return redirect(paths.here(request), notice=notice)
+    return await show(request, form)

@@ -1,0 +1,179 @@
+"""The queue of issue reports, and the page for handling one."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from kernelgraph.domain.community.reports import IssueReason, IssueReportState
+from kernelgraph.web import paths
+from kernelgraph.web.admin import bulk
+from kernelgraph.web.admin.community.attestations import ATTESTATION_FIELDS
+from kernelgraph.web.admin.frame import (
+    REPORTS,
+    chosen_action,
+    filters,
+    require_section,
+    return_path,
+    section_page,
+)
+from kernelgraph.web.operations import found, mutate, query, window
+from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.posting.mutations import mutation
+from kernelgraph.web.rendering import redirect
+
+REPORT_ROW = """
+fragment ReportRow on IssueReport {
+  id reason detail state createdAt lastActivityAt turn answered viewerCanClaim viewerCanClose
+  reporter { id login } assignee { login } run { digest title standing { rank outOf } }
+}
+"""
+_QUEUE = (
+    """
+query AdminReports(
+  $state: IssueReportState, $open: Boolean, $reason: IssueReason, $run: ID, $author: String
+  $turn: IssueReportTurn, $answered: Boolean, $byActivity: Boolean!
+  $mine: Boolean!, $newestFirst: Boolean!, $first: Int, $after: String, $last: Int, $before: String
+) {
+  review {
+    issueReports(
+      state: $state, open: $open, reason: $reason, run: $run, author: $author
+      turn: $turn, answered: $answered, byActivity: $byActivity
+      claimedByViewer: $mine, newestFirst: $newestFirst
+      first: $first, after: $after, last: $last, before: $before
+    ) {
+      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+      nodes { ...ReportRow }
+    }
+  }
+}
+"""
+    + REPORT_ROW
+)
+_REPORT = (
+    """
+query AdminReport(
+  $id: ID!
+  $eventsFirst: Int, $eventsAfter: String, $eventsLast: Int, $eventsBefore: String
+  $attestationsFirst: Int, $attestationsAfter: String, $attestationsLast: Int, $attestationsBefore: String
+  $reportsFirst: Int, $reportsAfter: String, $reportsLast: Int, $reportsBefore: String
+  $inquiryFirst: Int, $inquiryAfter: String, $inquiryLast: Int, $inquiryBefore: String
+) {
+  node(id: $id) {
+    ... on IssueReport {
+      id reason detail evidenceUrl state createdAt closedAt reporter { id login } assignee { login }
+      lastActivityAt turn answered
+      viewerCanClaim viewerCanClose viewerCanRelease viewerCanTakeOver viewerCanReopen viewerCanAcknowledge
+      timeline(first: $eventsFirst, after: $eventsAfter, last: $eventsLast, before: $eventsBefore) {
+        totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+        nodes { kind body at actor { login } }
+      }
+      viewerCanAskMaintainers
+      inquiry {
+        messages(first: $inquiryFirst, after: $inquiryAfter, last: $inquiryLast, before: $inquiryBefore) {
+          pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+          nodes { kind body at author { login } }
+        }
+      }
+      run {
+        maintainers { login }
+        digest title evidenceLevel disputed viewerCanRetract primary { display statistic }
+        retraction { reason } environment { gpu } source { name }
+        standing { rank outOf tied ratioToLeader ineligibleReasons group { id key } }
+        attestationSummary { reproduced couldNotReproduce regressionObserved medianRatio }
+        attestations(
+          first: $attestationsFirst, after: $attestationsAfter
+          last: $attestationsLast, before: $attestationsBefore
+        ) {
+          totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor } nodes { ...Shown }
+        }
+        issueReports(first: $reportsFirst, after: $reportsAfter, last: $reportsLast, before: $reportsBefore) {
+          totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+          nodes { id reason detail state createdAt reporter { id login } }
+        }
+      }
+    }
+  }
+}
+"""
+    + ATTESTATION_FIELDS
+)
+_CLAIM = mutation("claimIssueReport", "IssueReportInput")
+_REPLY = mutation("commentOnIssueReport", "CommentOnIssueReportInput")
+_RESOLVE = mutation("resolveIssueReport", "CloseIssueReportInput")
+_DISMISS = mutation("dismissIssueReport", "CloseIssueReportInput")
+_RELEASE = mutation("releaseIssueReport", "IssueReportInput")
+_TAKE_OVER = mutation("takeOverIssueReport", "IssueReportInput")
+_REOPEN = mutation("reopenIssueReport", "ReopenIssueReportInput")
+_ACKNOWLEDGE = mutation("acknowledgeIssueReport", "IssueReportInput")
+_ASK = mutation("askMaintainers", "AskMaintainersInput")
+_CLAIMED = "You claimed the report."
+# For each button: its mutation, the input field that takes the message, and the notice.
+_ACTIONS = {
+    "claim": (_CLAIM, None, _CLAIMED),
+    "release": (_RELEASE, None, "The report is back in the queue."),
+    "take-over": (_TAKE_OVER, None, "You took the report over."),
+    "acknowledge": (_ACKNOWLEDGE, None, "The answer is marked as read."),
+    "reopen": (_REOPEN, "note", "The report is open again."),
+    "reply": (_REPLY, "body", "Your reply was added."),
+    "ask": (_ASK, "question", "Your question is sent to the maintainers."),
+    "resolve": (_RESOLVE, "note", "The report is resolved."),
+    "dismiss": (_DISMISS, "note", "The report is dismissed."),
+}
+
+
+async def show_queue(request: Request, form: Form | None = None) -> Response:
+    await require_section(request, REPORTS)
+    chosen = filters(request, "state", "reason", "run", "mine", "order", "author", "turn")
+    data = await query(
+        request,
+        _QUEUE,
+        state=None if chosen["state"] in ("all", "answered") else chosen["state"],
+        open=None if chosen["state"] else True,
+        reason=chosen["reason"],
+        run=chosen["run"],
+        mine=chosen["mine"] is not None,
+        author=chosen["author"],
+        turn=chosen["turn"],
+        answered=True if chosen["state"] == "answered" else None,
+        newestFirst=chosen["order"] in ("newest", "active"),
+        byActivity=chosen["order"] in ("idle", "active"),
+        **window(request),
+    )
+    context = {"chosen": chosen, "states": list(IssueReportState), "reasons": list(IssueReason)}
+    return await section_page(request, REPORTS, "reports.html", context | data["review"], form)
+
+
+async def claim_from_queue(request: Request) -> Response:
+    """Claim one report, or close those that are ticked."""
+    await require_section(request, REPORTS)
+    form = await read_form(request)
+    if bulk.is_bulk(form):
+        return await bulk.act_on_ticked(request, form) or await show_queue(request, form)
+    if await mutate(request, _CLAIM, form, {"issueReport": form["report"]}):
+        return redirect(paths.here(request), notice=_CLAIMED)
+    return await show_queue(request, form)
+
+
+async def show(request: Request, form: Form | None = None) -> Response:
+    await require_section(request, REPORTS)
+    windows = (
+        window(request, "events", 50)
+        | window(request, "attestations", 10)
+        | window(request, "reports", 10)
+        | window(request, "inquiry", 50)
+    )
+    data = await query(request, _REPORT, id=request.path_params["id"], **windows)
+    report = found(data["node"] or None, "There is no such report.")
+    context = {"report": report, "back": return_path(request, REPORTS.path)}
+    return await section_page(request, REPORTS, "report.html", context, form)
+
+
+async def act(request: Request) -> Response:
+    """Act on a report. Closing it returns to the queue, and the other acts stay on the report."""
+    await require_section(request, REPORTS)
+    form = await read_form(request)
+    document, text_field, notice = chosen_action(form, _ACTIONS)
+    message = {text_field: form["note"]} if text_field else {}
+    if not await mutate(request, document, form, {"issueReport": request.path_params["id"], **message}):
+        return await show(request, form)
+    decided = document in (_RESOLVE, _DISMISS)
+    return redirect(return_path(request, REPORTS.path) if decided else paths.here(request), notice=notice)

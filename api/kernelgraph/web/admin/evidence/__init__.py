@@ -1,0 +1,1 @@
+"""The dashboard's pages that change evidence, or decide what is rerun."""

@@ -1,0 +1,71 @@
+"""The dashboard page for issuing and withdrawing advisories."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from kernelgraph.domain.instants import read_typed_instant
+from kernelgraph.web import paths
+from kernelgraph.web.admin.frame import ADVISORIES, chosen_action, filters, require_section, section_page
+from kernelgraph.web.operations import Data, mutate, page_size, query
+from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.posting.mutations import mutation
+from kernelgraph.web.public.advisories import read_advisories
+from kernelgraph.web.rendering import redirect
+from kernelgraph.workflows.evidence.advisories import LONGEST_TITLE
+
+_PROTOCOLS = """
+query AdminAdvisoryProtocols($first: Int!, $digest: String!) {
+  protocols(first: $first) { pageInfo { hasNextPage } nodes { digest title runs(first: 1) { totalCount } } }
+  protocol(digest: $digest) { digest title runs(first: 1) { totalCount } }
+}
+"""
+_ISSUE = mutation("issueAdvisory", "IssueAdvisoryInput", "advisory { number }")
+_WITHDRAW = mutation("withdrawAdvisory", "WithdrawAdvisoryInput")
+
+
+async def show(request: Request, form: Form | None = None) -> Response:
+    await require_section(request, ADVISORIES)
+    chosen = filters(request, "protocol")["protocol"] or ""
+    data = await query(request, _PROTOCOLS, first=page_size(request, 100), digest=chosen)
+    offered = [data["protocol"]] if data["protocol"] else data["protocols"]["nodes"]
+    context = {
+        "protocols": sorted(offered, key=lambda protocol: protocol["title"]),
+        "more_protocols": not data["protocol"] and data["protocols"]["pageInfo"]["hasNextPage"],
+        "chosen": chosen,
+        "longest_title": LONGEST_TITLE,
+        **await read_advisories(request),
+    }
+    return await section_page(request, ADVISORIES, "advisories.html", context, form)
+
+
+async def act(request: Request) -> Response:
+    await require_section(request, ADVISORIES)
+    form = await read_form(request)
+    done = await chosen_action(form, {"issue": _issue, "withdraw": _withdraw})(request, form)
+    return done or await show(request, form)
+
+
+async def _issue(request: Request, form: Form) -> Response | None:
+    advisory: Data = {name: form[name] for name in ("protocol", "title", "body")}
+    advisory["operation"] = form.optional("operation")
+    advisory |= {name: _instant(form, name) for name in ("observedAfter", "observedBefore")}
+    payload = await mutate(request, _ISSUE, form, advisory)
+    if payload is None:
+        return None
+    return redirect(paths.advisory_path(payload["advisory"]), notice="The advisory is issued.")
+
+
+async def _withdraw(request: Request, form: Form) -> Response | None:
+    if await mutate(request, _WITHDRAW, form, {"advisory": form["advisory"], "reason": form["reason"]}):
+        return redirect(paths.here(request), notice="The advisory is withdrawn.")
+    return None
+
+
+def _instant(form: Form, name: str) -> str | None:
+    if (text := form.optional(name)) is None:
+        return None
+    try:
+        return read_typed_instant(text, end=False).isoformat()
+    except ValueError as error:
+        form.fail(f"{error}.", name)
+        return None

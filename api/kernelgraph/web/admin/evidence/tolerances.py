@@ -1,0 +1,60 @@
+"""The protocols' tolerances, and the form that sets one."""
+
+from decimal import Decimal, DecimalException
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from kernelgraph.web import paths
+from kernelgraph.web.admin.frame import TOLERANCES, filters, require_section, section_page
+from kernelgraph.web.operations import found, mutate, query, window
+from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.posting.mutations import mutation
+from kernelgraph.web.rendering import redirect
+
+_FIELDS = "fragment Tolerated on Protocol { id digest title harnessName harnessVersion timer tolerance }"
+_ALL = (
+    """
+query AdminTolerances($first: Int, $after: String, $last: Int, $before: String) {
+  protocols(first: $first, after: $after, last: $last, before: $before) {
+    totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor } nodes { ...Tolerated }
+  }
+}
+"""
+    + _FIELDS
+)
+_ONE = "query AdminTolerance($digest: String!) { protocol(digest: $digest) { ...Tolerated } }" + _FIELDS
+_SET = mutation("setTolerance", "SetToleranceInput")
+
+
+async def show(request: Request, form: Form | None = None) -> Response:
+    await require_section(request, TOLERANCES)
+    if digest := filters(request, "protocol")["protocol"]:
+        protocol = found(
+            (await query(request, _ONE, digest=digest))["protocol"], "No protocol has this digest."
+        )
+        context = {"shown": [protocol], "protocols": None}
+    else:
+        data = await query(request, _ALL, **window(request))
+        context = {"shown": data["protocols"]["nodes"], **data}
+    return await section_page(request, TOLERANCES, "tolerances.html", context, form)
+
+
+async def set_tolerance(request: Request) -> Response:
+    await require_section(request, TOLERANCES)
+    form = await read_form(request)
+    fraction = _fraction(form["tolerance"])
+    if fraction is None:
+        form.fail("Give the tolerance in per cent, from 0 to below 100, as in 7.5.", "tolerance")
+    change = {"protocol": form["protocol"], "tolerance": fraction, "reason": form["reason"]}
+    if await mutate(request, _SET, form, change):
+        return redirect(paths.here(request), notice="The tolerance is set, for measurements from now on.")
+    return await show(request, form)
+
+
+def _fraction(percent: str) -> float | None:
+    try:
+        fraction = Decimal(percent.strip().removesuffix("%").replace(",", ".")) / 100
+        return float(fraction) if 0 <= fraction < 1 else None
+    except DecimalException:
+        return None

@@ -1,0 +1,1 @@
+"""Responses that are not pages: static files, downloads, CSV and XML."""

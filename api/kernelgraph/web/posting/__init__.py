@@ -1,0 +1,1 @@
+"""Forms: reading them, acting once, and keeping what was typed."""

@@ -1,0 +1,1 @@
+"""A run's page, its forms and its downloads."""

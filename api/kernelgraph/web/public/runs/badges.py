@@ -1,0 +1,44 @@
+"""An SVG badge with a run's rank and evidence level, for a README."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from kernelgraph.web.files.xml_documents import xml_response
+from kernelgraph.web.operations import Data, found, public_query
+
+_RUN = """
+query Badge($id: ID!) {
+  run(id: $id) {
+    evidenceLevel disputed madeUp environment { gpu } standing { rank tied outOf ineligibleReasons }
+  }
+}
+"""
+_GREY, _RED = "#596264", "#a1231d"
+_COLOURS = {"REPORTED": _GREY, "REPRODUCIBLE": "#1c5596", "VERIFIED": "#17632f", "REPLICATED": "#17632f"}
+_LONGEST_GPU = 40
+
+
+def _parts(run: Data) -> list[tuple[str, str]]:
+    """Each part's text and colour. A correction or a dispute takes the place of the level."""
+    standing, gpu = run["standing"], run["environment"]["gpu"]
+    place = "unranked"
+    if standing["rank"]:
+        place = f"{'tied ' if standing['tied'] else ''}#{standing['rank']:,} of {standing['outOf']:,}"
+    faults = [reason for reason in standing["ineligibleReasons"] if reason in ("RETRACTED", "SUPERSEDED")]
+    faults += ["disputed"] * run["disputed"]
+    level = run["evidenceLevel"]
+    return [
+        (f"{place} on {gpu if len(gpu) <= _LONGEST_GPU else gpu[:_LONGEST_GPU] + '…'}", "#191d1e"),
+        (faults[0].lower(), _RED) if faults else (level.lower(), _COLOURS[level]),
+        *[("made up", "#794d00")] * run["madeUp"],
+    ]
+
+
+async def badge(request: Request) -> Response:
+    data = await public_query(request, _RUN, id=request.path_params["run"])
+    parts = _parts(found(data["run"], "No run goes by this name."))
+    return xml_response(request, "public/badge.svg", "image/svg+xml", parts=parts)
+
+
+routes = [Route("/runs/{run}/badge.svg", badge)]
