@@ -65,7 +65,8 @@ COMMUNITY_RELATIONS = ATTESTATION_RELATIONS | {
 
 _WORD = re.compile(r"\w+")
 _ONLY_RUNS = re.compile(r"/\* only runs \$(\d+) \*/")
-_OF_EACH_RUN = re.compile(r"/\* of each run \*/.*?/\* end \*/", re.DOTALL)
+# The innermost marked piece.
+_OF_EACH_RUN = re.compile(r"/\* of each run \*/(?:(?!/\* of each run \*/).)*?/\* end \*/", re.DOTALL)
 
 _collected: ContextVar[set[str] | None] = ContextVar("collected_tags", default=None)
 
@@ -78,9 +79,15 @@ def only_runs(parameter: str) -> str:
     return f"/* only runs {parameter} */"
 
 
-def of_each_run(subquery: str) -> str:
-    """Marks a subquery that reads attestations only of the run in the `id` column of each resulting row."""
-    return f"/* of each run */ {subquery} /* end */"
+def of_each_run(sql: str) -> str:
+    """Marks SQL that reads attestations only of runs that its reader names with `tag_runs`. Marks nest."""
+    return f"/* of each run */ {sql} /* end */"
+
+
+def tag_runs(run_ids: Iterable[int]) -> None:
+    """Name the runs whose attestations a statement reads in its `of_each_run` pieces."""
+    if (tags := _collected.get()) is not None:
+        tags.update(map(_run_tag, run_ids))
 
 
 def of_attesting(run_ids: Iterable[int]) -> list[str]:
@@ -122,7 +129,7 @@ def tagging(fetch: Fetch) -> Fetch:
 
 async def _tagging_rows(statement: Awaitable[list[Row]], tags: set[str]) -> list[Row]:
     rows = await statement
-    tags.update(_run_tag(row["id"]) for row in rows)
+    tags.update(_run_tag(row["id"]) for row in rows if isinstance(row.get("id"), int))
     return rows
 
 
@@ -142,8 +149,10 @@ def _of_text(query: str) -> tuple[tuple[str, ...], int | None, bool]:
 
     A mere word counts, to be safe.
     """
-    rest, marked_subqueries = _OF_EACH_RUN.subn(" ", query)
-    words, of_rows = set(_WORD.findall(rest.lower())), marked_subqueries > 0
+    rest = query
+    while _OF_EACH_RUN.search(rest):
+        rest = _OF_EACH_RUN.sub(" ", rest)
+    words, of_rows = set(_WORD.findall(rest.lower())), rest != query
     if words.isdisjoint(COMMUNITY_RELATIONS) and not of_rows:
         return (), None, False
     if words.isdisjoint(ATTESTATION_RELATIONS):
