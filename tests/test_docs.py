@@ -11,6 +11,7 @@ from kernelgraph.server.sign_in.settings import SignInSettings
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.ingest.demo import load_demo
 from kernelgraph.workflows.ingest.demo_queues import fill_queues
+from tests.support.guides import anchor_of
 from tests.support.tools import ROOT
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
@@ -30,7 +31,7 @@ async def test_every_example_works_on_the_demo(services, api, make_token):
     await fill_queues(services)
     token = await make_token("admin", "ADMIN")
     found = list(examples())
-    assert {"README.md", "api.md"} <= {page for page, _ in found}
+    assert {"getting-started.md", "api.md"} <= {page for page, _ in found}
     for page, example in found:
         assert validate(build_schema(), parse(example)) == [], page
         if not re.search(r"^\s*(mutation|subscription)\b", example, re.MULTILINE):
@@ -48,9 +49,14 @@ def test_every_link_within_the_project_leads_to_a_file():
     assert [(page.name, target) for page, target in links if not (page.parent / target).exists()] == []
 
 
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"\]\(docs/([\w-]+\.md)\)", (ROOT / "README.md").read_text(encoding="utf-8"))
+    assert set(listed) == {page.name for page in (ROOT / "docs").glob("*.md")}
+
+
 def anchors(page):
     headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+    return {anchor_of(heading) for heading in headings}
 
 
 def test_every_link_to_a_section_leads_to_a_heading():

@@ -1,7 +1,6 @@
 """The commands of the guides for a terminal, a CI job and an agent, as they are written."""
 
 import os
-import re
 import subprocess
 import sysconfig
 
@@ -10,16 +9,19 @@ from ruamel.yaml import YAML
 
 from kernelgraph.workflows.ingest.demo import load_demo
 from tests.formats.traces.samples import leaderboard, trace, write_files
-from tests.support.tools import ROOT, need
+from tests.support.guides import blocks_in
+from tests.support.tools import need
 
 OWN = "{ viewer { submissions { nodes { state sourceLicense } } } }"
 PENDING = [{"state": "PENDING", "sourceLicense": "Apache-2.0"}]
 SERVER = {"strawberry", "graphql", "starlette", "uvicorn", "asyncpg", "sqlalchemy", "kernelgraph_db", "mcp"}
-
-
-def blocks(page, language):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+PLACES = (
+    "scripting.md#from-a-terminal",
+    "publishing.md#submit-runs",
+    "reproduce.md#report-a-problem",
+    "scripting.md#from-a-ci-job",
+    "scripting.md#from-an-agent",
+)
 
 
 @pytest.fixture
@@ -40,7 +42,7 @@ def shell(api, token, tmp_path):
 async def test_the_guides_commands_work_on_the_demo_and_load_no_server(api, services, shell, token):
     need("curl")
     await load_demo(services)
-    script = "".join(block for page in ("terminal.md", "ci.md", "agents.md") for block in blocks(page, "sh"))
+    script = "".join(block for place in PLACES for block in blocks_in(place, "sh"))
     done = shell(script + "kernelgraph show 0000 || echo status $?", PYTHONPROFILEIMPORTTIME="1")
     imports, said = [], []
     for line in done.stderr.splitlines():
@@ -63,7 +65,7 @@ async def test_the_guides_commands_work_on_the_demo_and_load_no_server(api, serv
 
 
 def test_the_workflow_passes_actionlint():
-    [workflow] = blocks("ci.md", "yaml")
+    [workflow] = blocks_in("scripting.md", "yaml")
     done = subprocess.run([need("actionlint"), "-"], input=workflow, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
@@ -71,7 +73,7 @@ def test_the_workflow_passes_actionlint():
 async def test_the_workflows_steps_work(api, publish, shell, token):
     await publish(leaderboard())
     [run] = (await api.data("{ runs { nodes { digest } } }"))["runs"]["nodes"]
-    jobs = YAML(typ="safe").load(blocks("ci.md", "yaml")[0])["jobs"].values()
+    jobs = YAML(typ="safe").load(blocks_in("scripting.md", "yaml")[0])["jobs"].values()
     steps = [
         step["run"] for job in jobs for step in job["steps"] if step.get("run", "").startswith("kernelgraph")
     ]

@@ -153,5 +153,5 @@ def test_the_formats_own_examples_are_read_and_refer_to_each_other(shared_data):
 
 
 def test_the_run_document_in_the_manual_is_valid():
-    example = (ROOT / "docs" / "importing.md").read_text().split("```yaml\n")[1].split("```")[0]
+    example = (ROOT / "docs" / "formats.md").read_text().split("```yaml\n")[1].split("```")[0]
     assert read(example)[-1].manifest.spec["timing"]["latencyNs"] == {"median": 7900}

@@ -13,9 +13,9 @@ from kernelgraph.cli.client import DEFAULT_URL
 from kernelgraph.cli.reading.mcp import mcp
 from kernelgraph.cli.runtime import CommandError
 from kernelgraph.workflows.ingest.demo import load_demo
-from tests.support.tools import ROOT
+from tests.support.guides import text_of
 
-GUIDE = (ROOT / "docs" / "agents.md").read_text(encoding="utf-8")
+GUIDE = text_of("scripting.md#from-an-agent")
 EXAMPLES = {name: json.loads(given) for name, given in re.findall(r"^\| `(\w+)` \| `(.*?)` \|", GUIDE, re.M)}
 RANKINGS = "{ comparisonGroups { nodes { ranking { nodes { rank run { digest } } } } } }"
 ATTEST = """mutation {

@@ -22,8 +22,7 @@ from kernelgraph.workflows.evidence.runners import register_runner
 from tests import builders as b
 from tests.support.commands import environment, run_command
 from tests.support.evidence import Machine
-from tests.support.guides import blocks_in, commands_in
-from tests.support.tools import ROOT
+from tests.support.guides import blocks_in, commands_in, text_of
 
 BUNDLE = b.ranked_bundle(1000, 1100, 1100, 1300)
 TITLE = '=1+1, "µs"'
@@ -52,7 +51,7 @@ async def command(api, publish):
 
 async def test_the_guide_works_and_every_format_holds_the_same(api, command, tmp_path, monkeypatch):
     scope = {}
-    exec(blocks_in("analysis.md", "python")[0].replace("http://127.0.0.1:8000", api.url), scope)
+    exec(blocks_in("scripting.md", "python")[0].replace("http://127.0.0.1:8000", api.url), scope)
     runs = scope["runs"]
     assert tuple(runs.columns) == HEADINGS
     assert runs[["value", "rank", "tied", "out_of", "project"]].to_numpy().tolist() == [
@@ -65,7 +64,7 @@ async def test_the_guide_works_and_every_format_holds_the_same(api, command, tmp
     assert runs["observed_at"].min() == pd.Timestamp("2026-03-01T12:00Z")
 
     monkeypatch.chdir(tmp_path)
-    to_csv, to_parquet, as_json = commands_in("analysis.md")
+    to_csv, to_parquet, as_json = commands_in("scripting.md#as-a-table-for-analysis")
     done = run_command(*to_csv, env=environment(url=api.url))
     assert done.returncode == 0 and "Wrote 4 runs" in done.stderr, done.stderr
     assert (tmp_path / "runs.csv").read_bytes() == (await api.http.get("/runs.csv?status=passed")).content
@@ -82,7 +81,7 @@ async def test_the_guide_works_and_every_format_holds_the_same(api, command, tmp
 
     assert (await command("none.parquet", "--project", "nobody")).exit_code == 0
     assert pd.read_parquet("none.parquet").shape == (0, len(HEADINGS))
-    guide = (ROOT / "docs/analysis.md").read_text(encoding="utf-8")
+    guide = text_of("formats.md#the-table-of-runs")
     assert [name for name in HEADINGS if f"`{name}`" not in guide] == []
 
 

@@ -13,6 +13,7 @@ from kernelgraph.domain.evidence.runner_keys import private_pem
 from tests.builders import digest
 from tests.formats.traces import samples
 from tests.support.commands import run_command, started_command
+from tests.support.guides import blocks_in
 from tests.support.runner_jobs import JobClient, catalog
 from tests.support.tools import ROOT
 from tests.support.waiting import eventually
@@ -195,8 +196,7 @@ async def test_the_commands_of_the_guide(admin, tmp_path, cli):
     write("data/workloads/scale_rows_n64.jsonl", samples.lines(*({"workload": case} for case in cases)))
     write("data/a-namesake.json", json.dumps(samples.solution(definition="none", sources=[{"content": "x"}])))
 
-    guide = (ROOT / "docs" / "runners.md").read_text(encoding="utf-8")
-    keygen, wrapper, work = re.findall(r"^```sh\n(.*?)^```", guide, re.DOTALL | re.MULTILINE)
+    keygen, wrapper, work = blocks_in("runners.md#set-it-up", "sh")
     await admin.do("registerRunner", name="bench", operator="Lab", publicKey=shell(keygen))
     shell(wrapper)
     runs = (await admin.read("{ runs { nodes { digest implementation { title } } } }"))["runs"]["nodes"]

@@ -251,7 +251,7 @@ async def test_an_import_trusts_no_runner_and_the_guide_works(export, services, 
     levels = await services.db.reader.fetch("select distinct level, disputed from standings order by 1")
     assert list(map(tuple, levels)) == [("REPORTED", False), ("REPRODUCIBLE", False)]
 
-    exporting, plain, as_json = commands_in("offline.md")
+    exporting, plain, as_json = commands_in("auditing.md")
     assert cli(*exporting, cwd=tmp_path).returncode == 0
     assert "Everything matches." in run_command(*plain, env=NOWHERE_TO_CONNECT, cwd=tmp_path).stdout
     report = json.loads(run_command(*as_json, env=NOWHERE_TO_CONNECT, cwd=tmp_path).stdout)

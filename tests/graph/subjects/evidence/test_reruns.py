@@ -14,7 +14,7 @@ from securesystemslib.signer import CryptoSigner, SSlibKey
 from tests.builders import digest, environment, ranked_bundle, run_document
 from tests.support.callers import outcome
 from tests.support.evidence import PAYLOAD_TYPE, Machine, rerun_of, statement
-from tests.support.tools import ROOT
+from tests.support.guides import text_of
 
 STATE = "evidenceLevel disputed reruns { totalCount } standing { rank outOf }"
 HISTORY = "evidenceHistory { at level disputed reason rerun { id } }"
@@ -225,7 +225,7 @@ async def test_each_agreement_keeps_the_tolerance_that_it_was_judged_by(
 async def test_the_manuals_own_check_passes_a_real_badge_and_fails_an_altered_one(
     anyone, runs, machine, capsys
 ):
-    section = (ROOT / "docs" / "evidence.md").read_text().partition("## Checking a badge yourself")[2]
+    section = text_of("auditing.md#check-a-badge")
     query, script = re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)[:2]
     await anyone.record(machine.rerun(runs[0], 1001))
     [run] = (await anyone.read(query))["runs"]["nodes"]
