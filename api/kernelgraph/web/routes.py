@@ -45,7 +45,7 @@ _routes: list[BaseRoute] = [
     *graphiql.routes,
     *artifacts.routes,
     *account.routes,
-    *admin.routes,
+    *admin.routes(),
     Mount("/static", Assets()),
 ]
 routes = [with_form_handling(route) for route in _routes]

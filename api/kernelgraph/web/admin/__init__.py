@@ -1,60 +1,15 @@
 """The staff dashboard. Each page posts to its own URL, which preserves its filters and cursor."""
 
+from importlib import import_module
+from pkgutil import walk_packages
+
 from starlette.routing import Route
 
-from kernelgraph.web.admin import audit, overview, people, person, webhooks
-from kernelgraph.web.admin.community import attestations, claims, replies, reports, rerun_queue
-from kernelgraph.web.admin.evidence import (
-    advisories,
-    artifacts,
-    bulk_retractions,
-    corrections,
-    projects,
-    rerun_jobs,
-    runners,
-    submissions,
-    tolerances,
-)
+from kernelgraph.web.admin import pages
 
-routes = [
-    Route("/admin", overview.show),
-    Route("/admin/reports", reports.show_queue),
-    Route("/admin/reports", reports.claim_from_queue, methods=["POST"]),
-    Route("/admin/reports/{id}", reports.show),
-    Route("/admin/reports/{id}", reports.act, methods=["POST"]),
-    Route("/admin/retract", corrections.show),
-    Route("/admin/retract", corrections.retract, methods=["POST"]),
-    Route("/admin/retract-many", bulk_retractions.show),
-    Route("/admin/retract-many", bulk_retractions.retract, methods=["POST"]),
-    Route("/admin/advisories", advisories.show),
-    Route("/admin/advisories", advisories.act, methods=["POST"]),
-    Route("/admin/supersede", corrections.show_supersession),
-    Route("/admin/supersede", corrections.supersede, methods=["POST"]),
-    Route("/admin/tolerances", tolerances.show),
-    Route("/admin/tolerances", tolerances.set_tolerance, methods=["POST"]),
-    Route("/admin/projects", projects.show),
-    Route("/admin/projects", projects.rename, methods=["POST"]),
-    Route("/admin/artifacts", artifacts.show),
-    Route("/admin/artifacts", artifacts.act, methods=["POST"]),
-    Route("/admin/attestations", attestations.show),
-    Route("/admin/attestations", attestations.act, methods=["POST"]),
-    Route("/admin/replies", replies.show),
-    Route("/admin/replies", replies.act, methods=["POST"]),
-    Route("/admin/claims", claims.show),
-    Route("/admin/claims", claims.act, methods=["POST"]),
-    Route("/admin/submissions", submissions.show_queue),
-    Route("/admin/submissions/{id}", submissions.show),
-    Route("/admin/submissions/{id}", submissions.decide, methods=["POST"]),
-    Route("/admin/reruns", rerun_queue.show),
-    Route("/admin/reruns", rerun_queue.act, methods=["POST"]),
-    Route("/admin/jobs", rerun_jobs.show),
-    Route("/admin/runners", runners.show),
-    Route("/admin/runners", runners.act, methods=["POST"]),
-    Route("/admin/webhooks", webhooks.show),
-    Route("/admin/webhooks", webhooks.resend, methods=["POST"]),
-    Route("/admin/people", people.show),
-    Route("/admin/people", people.act, methods=["POST"]),
-    Route("/admin/people/{id}", person.show),
-    Route("/admin/people/{id}", person.act, methods=["POST"]),
-    Route("/admin/audit", audit.show),
-]
+
+def routes() -> list[Route]:
+    """The routes that the modules of this package declare with `staff_page`."""
+    for module in walk_packages(__path__, f"{__name__}."):
+        import_module(module.name)
+    return pages.routes

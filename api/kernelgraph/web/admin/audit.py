@@ -1,11 +1,11 @@
 """The audit log, with reruns and changes of level, as sentences."""
 
 from starlette.requests import Request
-from starlette.responses import Response
 
 from kernelgraph.domain.audit_sentences import SENTENCES
-from kernelgraph.web.admin.frame import AUDIT, filters, require_section, section_page
-from kernelgraph.web.operations import page_size, query, window
+from kernelgraph.web.admin.pages import ANY_ROLE, Tab, staff_page
+from kernelgraph.web.admin.parameters import filters
+from kernelgraph.web.operations import Data, page_size, query, window
 
 _DEMOTIONS_SHOWN = 10
 _HISTORY = """
@@ -46,11 +46,9 @@ def _kinds() -> list[tuple[str, str]]:
     return [(value, text.replace("_", " ").capitalize()) for value, text in options]
 
 
-async def show(request: Request) -> Response:
-    await require_section(request, AUDIT)
+@staff_page("/admin/audit", role=ANY_ROLE, tab=Tab(180, "Audit log"), template="audit.html")
+async def show(request: Request) -> Data:
     chosen = filters(request, "action", "actor", "target")
     demotions = page_size(request, _DEMOTIONS_SHOWN)
     data = await query(request, _HISTORY, **chosen, demotions=demotions, **window(request))
-    return await section_page(
-        request, AUDIT, "audit.html", {"chosen": chosen, "kinds": _kinds(), **data["review"]}
-    )
+    return {"chosen": chosen, "kinds": _kinds(), **data["review"]}

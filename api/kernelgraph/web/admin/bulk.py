@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from kernelgraph.domain.text import counted
 from kernelgraph.web import paths
-from kernelgraph.web.admin.frame import chosen_action
+from kernelgraph.web.admin.parameters import chosen_action
 from kernelgraph.web.operations import mutate
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation

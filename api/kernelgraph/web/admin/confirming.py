@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from starlette.requests import Request
 
-from kernelgraph.web.admin.frame import chosen_action
+from kernelgraph.web.admin.parameters import chosen_action
 from kernelgraph.web.operations import Data, mutate
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.workflows.confirmations import TOKEN_FIELD

@@ -1,10 +1,11 @@
 """The size and age of each queue, and how fast they move."""
 
 from starlette.requests import Request
-from starlette.responses import Response
 
-from kernelgraph.web.admin.frame import ATTESTATIONS, OVERVIEW, SUBMISSIONS, require_section, section_page
-from kernelgraph.web.operations import query
+from kernelgraph.web.admin.community import attestations
+from kernelgraph.web.admin.evidence import submissions
+from kernelgraph.web.admin.pages import ANY_ROLE, Tab, staff_page
+from kernelgraph.web.operations import Data, query, require_sign_in
 
 _OVERVIEW = """
 query AdminOverview($moderates: Boolean!, $curates: Boolean!) {
@@ -28,9 +29,10 @@ fragment Traffic on QueueActivity { days { start arrived closed } answered media
 """
 
 
-async def show(request: Request) -> Response:
-    sections = await require_section(request, OVERVIEW)
+@staff_page("/admin", role=ANY_ROLE, tab=Tab(10, "Overview"), template="overview.html")
+async def show(request: Request) -> Data:
+    actor = await require_sign_in(request)
     data = await query(
-        request, _OVERVIEW, moderates=ATTESTATIONS in sections, curates=SUBMISSIONS in sections
+        request, _OVERVIEW, moderates=attestations.show.admits(actor), curates=submissions.show.admits(actor)
     )
-    return await section_page(request, OVERVIEW, "overview.html", {"queues": data["review"]})
+    return {"queues": data["review"]}

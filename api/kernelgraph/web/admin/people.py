@@ -5,9 +5,10 @@ from starlette.responses import Response
 
 from kernelgraph.domain.text import counted
 from kernelgraph.web import paths
-from kernelgraph.web.admin.frame import PEOPLE, chosen_action, filters, require_section, section_page
-from kernelgraph.web.operations import mutate, query, window
-from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.admin.pages import Tab, staff_page
+from kernelgraph.web.admin.parameters import chosen_action, filters
+from kernelgraph.web.operations import Data, mutate, query, window
+from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
 from kernelgraph.workflows.actors import StaffRole
@@ -49,8 +50,8 @@ _ACTIONS = {
 }
 
 
-async def show(request: Request, form: Form | None = None) -> Response:
-    await require_section(request, PEOPLE)
+@staff_page("/admin/people", role=StaffRole.MODERATOR, tab=Tab(170, "People"), template="people.html")
+async def show(request: Request) -> Data:
     chosen = filters(request, "search", "role", "suspended")
     data = await query(
         request,
@@ -61,15 +62,10 @@ async def show(request: Request, form: Form | None = None) -> Response:
         **window(request),
     )
     context = {"chosen": chosen, "roles": ROLES}
-    return await section_page(request, PEOPLE, "people.html", context | data["review"], form)
+    return {**context, **data["review"]}
 
 
-async def act(request: Request) -> Response:
-    await require_section(request, PEOPLE)
-    form = await read_form(request)
-    return await change_account(request, form) or await show(request, form)
-
-
+@show.on_post()
 async def change_account(request: Request, form: Form) -> Response | None:
     """The way back to the page, or None with the reasons added to the form."""
     document, field, notice = chosen_action(form, _ACTIONS)

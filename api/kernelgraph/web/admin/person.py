@@ -4,14 +4,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from kernelgraph.web.admin import bulk, people
-from kernelgraph.web.admin.community.attestations import ATTESTATION_FIELDS
+from kernelgraph.web.admin.community import attestations
 from kernelgraph.web.admin.community.reports import REPORT_ROW
-from kernelgraph.web.admin.frame import ATTESTATIONS, PEOPLE, Section, require_section, section_page
-from kernelgraph.web.operations import found, query, window
-from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.admin.pages import ANY_ROLE, staff_page
+from kernelgraph.web.operations import Data, found, query, require_sign_in, window
+from kernelgraph.web.posting.forms import Form
 
-# All staff meet people in their queues, though only moderators can list them.
-_PERSON = Section(PEOPLE.path, PEOPLE.title)
 _QUERY = (
     """
 query AdminPerson(
@@ -38,23 +36,22 @@ query AdminPerson(
 }
 """
     + people.ACCOUNT_FIELDS
-    + ATTESTATION_FIELDS
+    + attestations.ATTESTATION_FIELDS
     + REPORT_ROW
 )
 
 
-async def show(request: Request, form: Form | None = None) -> Response:
-    sections = await require_section(request, _PERSON)
+# All staff meet people in their queues, though only moderators can list them.
+@staff_page("/admin/people/{id}", role=ANY_ROLE, tab=people.show.tab, template="person.html")
+async def show(request: Request) -> Data:
+    moderates = attestations.show.admits(await require_sign_in(request))
     account, windows = request.path_params["id"], window(request, "posts") | window(request, "reports")
-    data = await query(
-        request, _QUERY, id=account, author=account, moderates=ATTESTATIONS in sections, **windows
-    )
+    data = await query(request, _QUERY, id=account, author=account, moderates=moderates, **windows)
     context = {"user": found(data["node"] or None, "There is no such account."), "roles": people.ROLES}
-    return await section_page(request, _PERSON, "person.html", context | data["review"], form)
+    return {**context, **data["review"]}
 
 
-async def act(request: Request) -> Response:
-    await require_section(request, PEOPLE)
-    form = await read_form(request)
+@show.on_post(role=people.show.role)
+async def act(request: Request, form: Form) -> Response | Data | None:
     action = bulk.act_on_ticked if bulk.is_bulk(form) else people.change_account
-    return await action(request, form) or await show(request, form)
+    return await action(request, form)

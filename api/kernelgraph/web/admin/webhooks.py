@@ -5,11 +5,13 @@ from starlette.responses import Response
 
 from kernelgraph.domain.webhooks import DeliveryState
 from kernelgraph.web import paths
-from kernelgraph.web.admin.frame import WEBHOOKS, filters, require_section, section_page
-from kernelgraph.web.operations import mutate, page_size, query, window
-from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.admin.pages import Tab, staff_page
+from kernelgraph.web.admin.parameters import filters
+from kernelgraph.web.operations import Data, mutate, page_size, query, window
+from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
+from kernelgraph.workflows.actors import StaffRole
 
 _DELIVERIES = """
 query AdminWebhooks(
@@ -32,17 +34,15 @@ query AdminWebhooks(
 _RESEND = mutation("resendWebhookDelivery", "ResendWebhookDeliveryInput")
 
 
-async def show(request: Request, form: Form | None = None) -> Response:
-    await require_section(request, WEBHOOKS)
+@staff_page("/admin/webhooks", role=StaffRole.ADMIN, tab=Tab(160, "Webhooks"), template="webhooks.html")
+async def show(request: Request) -> Data:
     chosen = filters(request, "webhook", "state")
     data = await query(request, _DELIVERIES, most=page_size(request, 100), **chosen, **window(request))
-    context = {**data["review"], "chosen": chosen, "states": [state.value for state in DeliveryState]}
-    return await section_page(request, WEBHOOKS, "webhooks.html", context, form)
+    return {**data["review"], "chosen": chosen, "states": [state.value for state in DeliveryState]}
 
 
-async def resend(request: Request) -> Response:
-    await require_section(request, WEBHOOKS)
-    form = await read_form(request)
+@show.on_post()
+async def resend(request: Request, form: Form) -> Response | None:
     if await mutate(request, _RESEND, form, {"delivery": form["delivery"]}):
         return redirect(paths.here(request), notice="The delivery is queued again.")
-    return await show(request, form)
+    return None

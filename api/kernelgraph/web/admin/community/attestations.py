@@ -7,11 +7,13 @@ from kernelgraph.domain.community.attestations import AttestationState, Attestat
 from kernelgraph.domain.reproduction.agreement import Verdict
 from kernelgraph.web import paths
 from kernelgraph.web.admin import bulk
-from kernelgraph.web.admin.frame import ATTESTATIONS, chosen_action, filters, require_section, section_page
-from kernelgraph.web.operations import mutate, query, window
-from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.admin.pages import Tab, staff_page
+from kernelgraph.web.admin.parameters import chosen_action, filters
+from kernelgraph.web.operations import Data, mutate, query, window
+from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
+from kernelgraph.workflows.actors import StaffRole
 
 ATTESTATION_FIELDS = """
 fragment Shown on Attestation {
@@ -46,8 +48,10 @@ _ACTIONS = {
 }
 
 
-async def show(request: Request, form: Form | None = None) -> Response:
-    await require_section(request, ATTESTATIONS)
+@staff_page(
+    "/admin/attestations", role=StaffRole.MODERATOR, tab=Tab(30, "Attestations"), template="attestations.html"
+)
+async def show(request: Request) -> Data:
     chosen = filters(request, "state", "type", "verdict", "run", "author")
     data = await query(request, _QUEUE, **chosen, **window(request))
     context = {
@@ -56,15 +60,14 @@ async def show(request: Request, form: Form | None = None) -> Response:
         "types": list(AttestationType),
         "verdicts": [verdict.value for verdict in Verdict],
     }
-    return await section_page(request, ATTESTATIONS, "attestations.html", context | data["review"], form)
+    return {**context, **data["review"]}
 
 
-async def act(request: Request) -> Response:
-    await require_section(request, ATTESTATIONS)
-    form = await read_form(request)
+@show.on_post()
+async def act(request: Request, form: Form) -> Response | None:
     if bulk.is_bulk(form):
-        return await bulk.act_on_ticked(request, form) or await show(request, form)
+        return await bulk.act_on_ticked(request, form)
     document, notice = chosen_action(form, _ACTIONS)
     if await mutate(request, document, form, {"attestation": form["attestation"], "reason": form["reason"]}):
         return redirect(paths.here(request), notice=notice)
-    return await show(request, form)
+    return None

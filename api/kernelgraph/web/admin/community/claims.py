@@ -5,11 +5,13 @@ from starlette.responses import Response
 
 from kernelgraph.domain.community.maintainers import ClaimState
 from kernelgraph.web import paths
-from kernelgraph.web.admin.frame import CLAIMS, chosen_action, filters, require_section, section_page
-from kernelgraph.web.operations import mutate, query, window
-from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.admin.pages import Tab, staff_page
+from kernelgraph.web.admin.parameters import chosen_action, filters
+from kernelgraph.web.operations import Data, mutate, query, window
+from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
+from kernelgraph.workflows.actors import StaffRole
 
 _QUEUE = """
 query AdminClaims(
@@ -35,21 +37,19 @@ _ACTIONS = {
 }
 
 
-async def show(request: Request, form: Form | None = None) -> Response:
-    await require_section(request, CLAIMS)
+@staff_page("/admin/claims", role=StaffRole.CURATOR, tab=Tab(60, "Claims"), template="claims.html")
+async def show(request: Request) -> Data:
     chosen = filters(request, "state", "author")
     state, author = chosen["state"] or ClaimState.PENDING, chosen["author"]
     data = await query(
         request, _QUEUE, state=None if state == "all" else state, author=author, **window(request)
     )
-    context = {"state": state, "author": author, "states": list(ClaimState), **data["review"]}
-    return await section_page(request, CLAIMS, "claims.html", context, form)
+    return {"state": state, "author": author, "states": list(ClaimState), **data["review"]}
 
 
-async def act(request: Request) -> Response:
-    await require_section(request, CLAIMS)
-    form = await read_form(request)
+@show.on_post()
+async def act(request: Request, form: Form) -> Response | None:
     document, notice = chosen_action(form, _ACTIONS)
     if await mutate(request, document, form, {"projectClaim": form["claim"], "note": form["note"]}):
         return redirect(paths.here(request), notice=notice)
-    return await show(request, form)
+    return None

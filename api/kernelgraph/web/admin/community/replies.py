@@ -5,11 +5,13 @@ from starlette.responses import Response
 
 from kernelgraph.domain.community.attestations import AttestationState
 from kernelgraph.web import paths
-from kernelgraph.web.admin.frame import REPLIES, chosen_action, filters, require_section, section_page
-from kernelgraph.web.operations import mutate, query, window
-from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.admin.pages import Tab, staff_page
+from kernelgraph.web.admin.parameters import chosen_action, filters
+from kernelgraph.web.operations import Data, mutate, query, window
+from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
+from kernelgraph.workflows.actors import StaffRole
 
 _QUEUE = """
 query AdminReplies(
@@ -35,18 +37,16 @@ _ACTIONS = {
 }
 
 
-async def show(request: Request, form: Form | None = None) -> Response:
-    await require_section(request, REPLIES)
+@staff_page("/admin/replies", role=StaffRole.MODERATOR, tab=Tab(40, "Replies"), template="replies.html")
+async def show(request: Request) -> Data:
     chosen = filters(request, "state", "run", "author")
     data = await query(request, _QUEUE, **chosen, **window(request))
-    context = {"chosen": chosen, "states": list(AttestationState), **data["review"]}
-    return await section_page(request, REPLIES, "replies.html", context, form)
+    return {"chosen": chosen, "states": list(AttestationState), **data["review"]}
 
 
-async def act(request: Request) -> Response:
-    await require_section(request, REPLIES)
-    form = await read_form(request)
+@show.on_post()
+async def act(request: Request, form: Form) -> Response | None:
     document, notice = chosen_action(form, _ACTIONS)
     if await mutate(request, document, form, {"reply": form["reply"], "reason": form["reason"]}):
         return redirect(paths.here(request), notice=notice)
-    return await show(request, form)
+    return None

@@ -7,16 +7,10 @@ from kernelgraph.domain.community.reports import IssueReason, IssueReportState
 from kernelgraph.web import paths
 from kernelgraph.web.admin import bulk
 from kernelgraph.web.admin.community.attestations import ATTESTATION_FIELDS
-from kernelgraph.web.admin.frame import (
-    REPORTS,
-    chosen_action,
-    filters,
-    require_section,
-    return_path,
-    section_page,
-)
-from kernelgraph.web.operations import found, mutate, query, window
-from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.admin.pages import ANY_ROLE, Tab, staff_page
+from kernelgraph.web.admin.parameters import chosen_action, filters, return_path
+from kernelgraph.web.operations import Data, found, mutate, query, window
+from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
 
@@ -120,8 +114,8 @@ _ACTIONS = {
 }
 
 
-async def show_queue(request: Request, form: Form | None = None) -> Response:
-    await require_section(request, REPORTS)
+@staff_page("/admin/reports", role=ANY_ROLE, tab=Tab(20, "Reports"), template="reports.html")
+async def show_queue(request: Request) -> Data:
     chosen = filters(request, "state", "reason", "run", "mine", "order", "author", "turn")
     data = await query(
         request,
@@ -139,22 +133,21 @@ async def show_queue(request: Request, form: Form | None = None) -> Response:
         **window(request),
     )
     context = {"chosen": chosen, "states": list(IssueReportState), "reasons": list(IssueReason)}
-    return await section_page(request, REPORTS, "reports.html", context | data["review"], form)
+    return {**context, **data["review"]}
 
 
-async def claim_from_queue(request: Request) -> Response:
+@show_queue.on_post()
+async def claim_from_queue(request: Request, form: Form) -> Response | None:
     """Claim one report, or close those that are ticked."""
-    await require_section(request, REPORTS)
-    form = await read_form(request)
     if bulk.is_bulk(form):
-        return await bulk.act_on_ticked(request, form) or await show_queue(request, form)
+        return await bulk.act_on_ticked(request, form)
     if await mutate(request, _CLAIM, form, {"issueReport": form["report"]}):
         return redirect(paths.here(request), notice=_CLAIMED)
-    return await show_queue(request, form)
+    return None
 
 
-async def show(request: Request, form: Form | None = None) -> Response:
-    await require_section(request, REPORTS)
+@staff_page("/admin/reports/{id}", role=ANY_ROLE, tab=show_queue.tab, template="report.html")
+async def show(request: Request) -> Data:
     windows = (
         window(request, "events", 50)
         | window(request, "attestations", 10)
@@ -163,17 +156,15 @@ async def show(request: Request, form: Form | None = None) -> Response:
     )
     data = await query(request, _REPORT, id=request.path_params["id"], **windows)
     report = found(data["node"] or None, "There is no such report.")
-    context = {"report": report, "back": return_path(request, REPORTS.path)}
-    return await section_page(request, REPORTS, "report.html", context, form)
+    return {"report": report, "back": return_path(request, show_queue.path)}
 
 
-async def act(request: Request) -> Response:
+@show.on_post()
+async def act(request: Request, form: Form) -> Response | None:
     """Act on a report. Closing it returns to the queue, and the other acts stay on the report."""
-    await require_section(request, REPORTS)
-    form = await read_form(request)
     document, text_field, notice = chosen_action(form, _ACTIONS)
     message = {text_field: form["note"]} if text_field else {}
     if not await mutate(request, document, form, {"issueReport": request.path_params["id"], **message}):
-        return await show(request, form)
+        return None
     decided = document in (_RESOLVE, _DISMISS)
-    return redirect(return_path(request, REPORTS.path) if decided else paths.here(request), notice=notice)
+    return redirect(return_path(request, show_queue.path) if decided else paths.here(request), notice=notice)

@@ -4,9 +4,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from kernelgraph.web import paths
-from kernelgraph.web.admin.frame import RERUNS, chosen_action, filters, require_section, section_page
-from kernelgraph.web.operations import mutate, query, require_sign_in, window
-from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.admin.pages import ANY_ROLE, Tab, staff_page
+from kernelgraph.web.admin.parameters import chosen_action, filters
+from kernelgraph.web.operations import Data, mutate, query, require_sign_in, window
+from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
 from kernelgraph.workflows.actors import StaffRole
@@ -32,19 +33,17 @@ _ACTIONS = {
 }
 
 
-async def show(request: Request, form: Form | None = None) -> Response:
-    await require_section(request, RERUNS)
+@staff_page("/admin/reruns", role=ANY_ROLE, tab=Tab(130, "Rerun queue"), template="rerun_queue.html")
+async def show(request: Request) -> Data:
     chosen = filters(request, "gpu")
     data = await query(request, _QUEUE, **chosen, **window(request))
     curates = (await require_sign_in(request)).holds(StaffRole.CURATOR)
-    context = {"chosen": chosen, "curates": curates, **filters(request, "run"), **data["review"]}
-    return await section_page(request, RERUNS, "rerun_queue.html", context, form)
+    return {"chosen": chosen, "curates": curates, **filters(request, "run"), **data["review"]}
 
 
-async def act(request: Request) -> Response:
-    await require_section(request, RERUNS)
-    form = await read_form(request)
+@show.on_post()
+async def act(request: Request, form: Form) -> Response | None:
     document, notice = chosen_action(form, _ACTIONS)
     if await mutate(request, document, form, {"run": form["run"], "reason": form["reason"]}):
         return redirect(paths.here(request, {"run": None}), notice=notice)
-    return await show(request, form)
+    return None

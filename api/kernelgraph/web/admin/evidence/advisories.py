@@ -5,12 +5,14 @@ from starlette.responses import Response
 
 from kernelgraph.domain.instants import read_typed_instant
 from kernelgraph.web import paths
-from kernelgraph.web.admin.frame import ADVISORIES, chosen_action, filters, require_section, section_page
+from kernelgraph.web.admin.pages import Tab, staff_page
+from kernelgraph.web.admin.parameters import chosen_action, filters
 from kernelgraph.web.operations import Data, mutate, page_size, query
-from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.public.advisories import read_advisories
 from kernelgraph.web.rendering import redirect
+from kernelgraph.workflows.actors import StaffRole
 from kernelgraph.workflows.evidence.advisories import LONGEST_TITLE
 
 _PROTOCOLS = """
@@ -23,26 +25,25 @@ _ISSUE = mutation("issueAdvisory", "IssueAdvisoryInput", "advisory { number }")
 _WITHDRAW = mutation("withdrawAdvisory", "WithdrawAdvisoryInput")
 
 
-async def show(request: Request, form: Form | None = None) -> Response:
-    await require_section(request, ADVISORIES)
+@staff_page(
+    "/admin/advisories", role=StaffRole.CURATOR, tab=Tab(90, "Advisories"), template="advisories.html"
+)
+async def show(request: Request) -> Data:
     chosen = filters(request, "protocol")["protocol"] or ""
     data = await query(request, _PROTOCOLS, first=page_size(request, 100), digest=chosen)
     offered = [data["protocol"]] if data["protocol"] else data["protocols"]["nodes"]
-    context = {
+    return {
         "protocols": sorted(offered, key=lambda protocol: protocol["title"]),
         "more_protocols": not data["protocol"] and data["protocols"]["pageInfo"]["hasNextPage"],
         "chosen": chosen,
         "longest_title": LONGEST_TITLE,
         **await read_advisories(request),
     }
-    return await section_page(request, ADVISORIES, "advisories.html", context, form)
 
 
-async def act(request: Request) -> Response:
-    await require_section(request, ADVISORIES)
-    form = await read_form(request)
-    done = await chosen_action(form, {"issue": _issue, "withdraw": _withdraw})(request, form)
-    return done or await show(request, form)
+@show.on_post()
+async def act(request: Request, form: Form) -> Response | None:
+    return await chosen_action(form, {"issue": _issue, "withdraw": _withdraw})(request, form)
 
 
 async def _issue(request: Request, form: Form) -> Response | None:

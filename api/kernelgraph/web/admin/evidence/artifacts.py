@@ -4,11 +4,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from kernelgraph.web import paths
-from kernelgraph.web.admin.frame import ARTIFACTS, chosen_action, filters, require_section, section_page
-from kernelgraph.web.operations import mutate, query
-from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.admin.pages import Tab, staff_page
+from kernelgraph.web.admin.parameters import chosen_action, filters
+from kernelgraph.web.operations import Data, mutate, query
+from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
+from kernelgraph.workflows.actors import StaffRole
 
 _RUN = """
 query AdminArtifacts($run: ID!) { run(id: $run) { digest title artifacts { role digest stored withheldAt } } }
@@ -21,17 +23,16 @@ _ACTIONS = {
 }
 
 
-async def show(request: Request, form: Form | None = None) -> Response:
-    await require_section(request, ARTIFACTS)
+@staff_page("/admin/artifacts", role=StaffRole.ADMIN, tab=Tab(120, "Withhold"), template="artifacts.html")
+async def show(request: Request) -> Data:
     chosen = filters(request, "run")
     run = (await query(request, _RUN, run=chosen["run"]))["run"] if chosen["run"] else None
-    return await section_page(request, ARTIFACTS, "artifacts.html", {"chosen": chosen, "run": run}, form)
+    return {"chosen": chosen, "run": run}
 
 
-async def act(request: Request) -> Response:
-    await require_section(request, ARTIFACTS)
-    form = await read_form(request)
+@show.on_post()
+async def act(request: Request, form: Form) -> Response | None:
     document, notice = chosen_action(form, _ACTIONS)
     if await mutate(request, document, form, {"digest": form["digest"], "reason": form["reason"]}):
         return redirect(paths.here(request), notice=notice)
-    return await show(request, form)
+    return None

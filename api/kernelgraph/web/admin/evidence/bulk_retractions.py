@@ -6,12 +6,15 @@ from starlette.responses import Response
 from kernelgraph.domain.text import counted
 from kernelgraph.web import paths
 from kernelgraph.web.admin.confirming import preview_or_confirm
-from kernelgraph.web.admin.frame import RETRACT, filters, require_section, section_page
+from kernelgraph.web.admin.evidence import corrections
+from kernelgraph.web.admin.pages import staff_page
+from kernelgraph.web.admin.parameters import filters
 from kernelgraph.web.operations import Data, page_size
-from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.public.advisories import read_advisory
 from kernelgraph.web.rendering import redirect
+from kernelgraph.workflows.actors import StaffRole
 
 _OUTCOME = """
 retractedCount previewToken
@@ -28,21 +31,22 @@ recordChanges(first: %(most)d) {
 """
 
 
-async def show(request: Request, form: Form | None = None, preview: Data | None = None) -> Response:
-    await require_section(request, RETRACT)
-    context = {"advisory": await _advisory(request), "preview": preview}
-    return await section_page(request, RETRACT, "retract_many.html", context, form)
+@staff_page(
+    "/admin/retract-many", role=StaffRole.CURATOR, tab=corrections.show.tab, template="retract_many.html"
+)
+async def show(request: Request) -> Data:
+    return {"advisory": await _advisory(request), "preview": None}
 
 
-async def retract(request: Request) -> Response:
-    await require_section(request, RETRACT)
-    form, advisory = await read_form(request), await _advisory(request)
+@show.on_post()
+async def retract(request: Request, form: Form) -> Response | Data:
+    advisory = await _advisory(request)
     names = form["runs"].replace(",", " ").split()
     chosen = {"advisory": advisory["id"]} if advisory else {"runs": names}
     document = mutation("retractRuns", "RetractRunsInput", _OUTCOME % {"most": page_size(request, 100)})
     step = await preview_or_confirm(request, document, form, {**chosen, "reason": form["reason"]})
     if step.done is None:
-        return await show(request, form, step.preview)
+        return {"preview": step.preview}
     notice = f"Retracted {counted(step.done['retractedCount'], 'run')}."
     return redirect(paths.advisory_path(advisory) if advisory else paths.here(request), notice=notice)
 

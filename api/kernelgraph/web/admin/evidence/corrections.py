@@ -5,18 +5,13 @@ from starlette.responses import Response
 
 from kernelgraph.web import paths
 from kernelgraph.web.admin.confirming import preview_or_confirm
-from kernelgraph.web.admin.frame import (
-    RETRACT,
-    SUPERSEDE,
-    filters,
-    require_section,
-    return_path,
-    section_page,
-)
+from kernelgraph.web.admin.pages import Tab, staff_page
+from kernelgraph.web.admin.parameters import filters, return_path
 from kernelgraph.web.operations import Data, query
-from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
+from kernelgraph.workflows.actors import StaffRole
 
 _RUN = """
 query AdminRunToCorrect($run: ID!) {
@@ -32,41 +27,36 @@ _RETRACT = mutation("retractRun", "RetractRunInput", _OUTCOME)
 _SUPERSEDE = mutation("supersedeRun", "SupersedeRunInput", _OUTCOME)
 
 
-async def show(request: Request, form: Form | None = None, preview: Data | None = None) -> Response:
-    await require_section(request, RETRACT)
+@staff_page("/admin/retract", role=StaffRole.CURATOR, tab=Tab(70, "Retract"), template="retract.html")
+async def show(request: Request) -> Data:
     chosen = filters(request, "run", "report")
     run = await _find(request, chosen["run"])
-    context = {"chosen": chosen, "run": run, "preview": preview, "back": return_path(request, "")}
-    return await section_page(request, RETRACT, "retract.html", context, form)
+    return {"chosen": chosen, "run": run, "preview": None, "back": return_path(request, "")}
 
 
-async def retract(request: Request) -> Response:
-    await require_section(request, RETRACT)
-    form, chosen = await read_form(request), filters(request, "run", "report")
+@show.on_post()
+async def retract(request: Request, form: Form) -> Response | Data:
+    chosen = filters(request, "run", "report")
     retraction = {"run": chosen["run"], "issueReport": chosen["report"], "reason": form["reason"]}
     done, preview = await preview_or_confirm(request, _RETRACT, form, retraction)
     if done is None:
-        return await show(request, form, preview)
+        return {"preview": preview}
     return redirect(return_path(request, paths.run_path(done["run"])), notice="The run is retracted.")
 
 
-async def show_supersession(
-    request: Request, form: Form | None = None, preview: Data | None = None
-) -> Response:
-    await require_section(request, SUPERSEDE)
+@staff_page("/admin/supersede", role=StaffRole.CURATOR, tab=Tab(80, "Supersede"), template="supersede.html")
+async def show_supersession(request: Request) -> Data:
     chosen = filters(request, "run", "replacement")
     runs = {name: await _find(request, reference) for name, reference in chosen.items()}
-    context = {"chosen": chosen, "preview": preview, **runs}
-    return await section_page(request, SUPERSEDE, "supersede.html", context, form)
+    return {"chosen": chosen, "preview": None, **runs}
 
 
-async def supersede(request: Request) -> Response:
-    await require_section(request, SUPERSEDE)
-    form = await read_form(request)
+@show_supersession.on_post()
+async def supersede(request: Request, form: Form) -> Response | Data:
     supersession = {**filters(request, "run", "replacement"), "reason": form["reason"]}
     done, preview = await preview_or_confirm(request, _SUPERSEDE, form, supersession)
     if done is None:
-        return await show_supersession(request, form, preview)
+        return {"preview": preview}
     return redirect(paths.run_path(done["run"]), notice="The run is superseded.")
 
 

@@ -4,11 +4,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from kernelgraph.web import paths
-from kernelgraph.web.admin.frame import PROJECTS, filters, require_section, section_page
-from kernelgraph.web.operations import mutate, query, window
-from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.admin.pages import Tab, staff_page
+from kernelgraph.web.admin.parameters import filters
+from kernelgraph.web.operations import Data, mutate, query, window
+from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
+from kernelgraph.workflows.actors import StaffRole
 
 _PROJECTS = """
 query AdminProjects($search: String, $first: Int, $after: String, $last: Int, $before: String) {
@@ -20,22 +22,21 @@ query AdminProjects($search: String, $first: Int, $after: String, $last: Int, $b
 _RENAME = mutation("renameProject", "RenameProjectInput", "project { slug name }")
 
 
-async def show(request: Request, form: Form | None = None) -> Response:
-    await require_section(request, PROJECTS)
+@staff_page("/admin/projects", role=StaffRole.CURATOR, tab=Tab(110, "Projects"), template="projects.html")
+async def show(request: Request) -> Data:
     chosen = filters(request, "search")
     data = await query(request, _PROJECTS, **chosen, **window(request))
-    return await section_page(request, PROJECTS, "projects.html", {"chosen": chosen, **data}, form)
+    return {"chosen": chosen, **data}
 
 
-async def rename(request: Request) -> Response:
-    await require_section(request, PROJECTS)
-    form = await read_form(request)
+@show.on_post()
+async def rename(request: Request, form: Form) -> Response | None:
     payload = await mutate(
         request, _RENAME, form, {name: form[name] for name in ("project", "name", "reason")}
     )
     if payload is None:
-        return await show(request, form)
+        return None
     # By its slug, since a search for the old name may no longer find it.
     project = payload["project"]
-    place = paths.with_query(PROJECTS.path, {"search": project["slug"]})
+    place = paths.with_query(show.path, {"search": project["slug"]})
     return redirect(place, notice=f"The project is now shown as {project['name']}.")

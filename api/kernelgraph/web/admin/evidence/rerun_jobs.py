@@ -1,11 +1,11 @@
 """The dashboard page of the jobs that runners took, with the reason for each that failed."""
 
 from starlette.requests import Request
-from starlette.responses import Response
 
 from kernelgraph.domain.evidence.rerun_jobs import JobState
-from kernelgraph.web.admin.frame import JOBS, filters, require_section, section_page
-from kernelgraph.web.operations import page_size, query, window
+from kernelgraph.web.admin.pages import ANY_ROLE, Tab, staff_page
+from kernelgraph.web.admin.parameters import filters
+from kernelgraph.web.operations import Data, page_size, query, window
 
 _JOBS = """
 query AdminRerunJobs(
@@ -27,10 +27,10 @@ query AdminRerunJobs(
 """
 
 
-async def show(request: Request) -> Response:
-    await require_section(request, JOBS)
+@staff_page("/admin/jobs", role=ANY_ROLE, tab=Tab(140, "Jobs"), template="rerun_jobs.html")
+async def show(request: Request) -> Data:
     chosen = filters(request, "runner", "state")
     data = await query(request, _JOBS, most=page_size(request, 100), **chosen, **window(request))
     context = {"runners": data["runners"]["nodes"], "jobs": data["review"]["rerunJobs"], "chosen": chosen}
     states = [state.value for state in JobState]
-    return await section_page(request, JOBS, "rerun_jobs.html", {**context, "states": states})
+    return {**context, "states": states}

@@ -4,11 +4,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from kernelgraph.web import paths
-from kernelgraph.web.admin.frame import RUNNERS, chosen_action, require_section, section_page
-from kernelgraph.web.operations import mutate, query, window
-from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.admin.pages import Tab, staff_page
+from kernelgraph.web.admin.parameters import chosen_action
+from kernelgraph.web.operations import Data, mutate, query, window
+from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
+from kernelgraph.workflows.actors import StaffRole
 
 _RUNNERS = """
 query AdminRunners($first: Int, $after: String, $last: Int, $before: String) {
@@ -29,16 +31,14 @@ _ACTIONS = {
 }
 
 
-async def show(request: Request, form: Form | None = None) -> Response:
-    await require_section(request, RUNNERS)
-    data = await query(request, _RUNNERS, **window(request))
-    return await section_page(request, RUNNERS, "runners.html", data, form)
+@staff_page("/admin/runners", role=StaffRole.ADMIN, tab=Tab(150, "Runners"), template="runners.html")
+async def show(request: Request) -> Data:
+    return await query(request, _RUNNERS, **window(request))
 
 
-async def act(request: Request) -> Response:
-    await require_section(request, RUNNERS)
-    form = await read_form(request)
+@show.on_post()
+async def act(request: Request, form: Form) -> Response | None:
     document, fields, notice = chosen_action(form, _ACTIONS)
     if await mutate(request, document, form, {name: form[name] for name in fields}):
         return redirect(paths.here(request), notice=notice)
-    return await show(request, form)
+    return None

@@ -3,19 +3,14 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
-from kernelgraph.web.admin.frame import (
-    SUBMISSIONS,
-    chosen_action,
-    filters,
-    require_section,
-    return_path,
-    section_page,
-)
-from kernelgraph.web.operations import found, mutate, query, window
-from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.admin.pages import Tab, staff_page
+from kernelgraph.web.admin.parameters import chosen_action, filters, return_path
+from kernelgraph.web.operations import Data, found, mutate, query, window
+from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.previews import PREVIEW_FIELDS
 from kernelgraph.web.rendering import redirect
+from kernelgraph.workflows.actors import StaffRole
 
 _QUEUE = """
 query AdminSubmissions(
@@ -48,27 +43,27 @@ _ACTIONS = {
 }
 
 
-async def show_queue(request: Request) -> Response:
-    await require_section(request, SUBMISSIONS)
+@staff_page(
+    "/admin/submissions", role=StaffRole.CURATOR, tab=Tab(50, "Submissions"), template="submissions.html"
+)
+async def show_queue(request: Request) -> Data:
     chosen = filters(request, "state", "author")
     state = None if chosen["state"] == "all" else chosen["state"] or "PENDING"
     data = await query(request, _QUEUE, state=state, author=chosen["author"], **window(request))
-    return await section_page(request, SUBMISSIONS, "submissions.html", {"chosen": chosen, **data["review"]})
+    return {"chosen": chosen, **data["review"]}
 
 
-async def show(request: Request, form: Form | None = None) -> Response:
-    await require_section(request, SUBMISSIONS)
+@staff_page("/admin/submissions/{id}", role=StaffRole.CURATOR, tab=show_queue.tab, template="submission.html")
+async def show(request: Request) -> Data:
     data = await query(request, _SUBMISSION + PREVIEW_FIELDS, id=request.path_params["id"])
     submission = found(data["node"] or None, "There is no such submission.")
-    context = {"submission": submission, "back": return_path(request, SUBMISSIONS.path)}
-    return await section_page(request, SUBMISSIONS, "submission.html", context, form)
+    return {"submission": submission, "back": return_path(request, show_queue.path)}
 
 
-async def decide(request: Request) -> Response:
-    await require_section(request, SUBMISSIONS)
-    form = await read_form(request)
+@show.on_post()
+async def decide(request: Request, form: Form) -> Response | None:
     document, notice = chosen_action(form, _ACTIONS)
     decision = {"submission": request.path_params["id"], "note": form["note"]}
     if await mutate(request, document, form, decision | {"previewToken": form.optional("previewToken")}):
-        return redirect(return_path(request, SUBMISSIONS.path), notice=notice)
-    return await show(request, form)
+        return redirect(return_path(request, show_queue.path), notice=notice)
+    return None

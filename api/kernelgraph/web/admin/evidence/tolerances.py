@@ -6,11 +6,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from kernelgraph.web import paths
-from kernelgraph.web.admin.frame import TOLERANCES, filters, require_section, section_page
-from kernelgraph.web.operations import found, mutate, query, window
-from kernelgraph.web.posting.forms import Form, read_form
+from kernelgraph.web.admin.pages import Tab, staff_page
+from kernelgraph.web.admin.parameters import filters
+from kernelgraph.web.operations import Data, found, mutate, query, window
+from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
+from kernelgraph.workflows.actors import StaffRole
 
 _FIELDS = "fragment Tolerated on Protocol { id digest title harnessName harnessVersion timer tolerance }"
 _ALL = (
@@ -27,8 +29,10 @@ _ONE = "query AdminTolerance($digest: String!) { protocol(digest: $digest) { ...
 _SET = mutation("setTolerance", "SetToleranceInput")
 
 
-async def show(request: Request, form: Form | None = None) -> Response:
-    await require_section(request, TOLERANCES)
+@staff_page(
+    "/admin/tolerances", role=StaffRole.CURATOR, tab=Tab(100, "Tolerances"), template="tolerances.html"
+)
+async def show(request: Request) -> Data:
     if digest := filters(request, "protocol")["protocol"]:
         protocol = found(
             (await query(request, _ONE, digest=digest))["protocol"], "No protocol has this digest."
@@ -37,19 +41,18 @@ async def show(request: Request, form: Form | None = None) -> Response:
     else:
         data = await query(request, _ALL, **window(request))
         context = {"shown": data["protocols"]["nodes"], **data}
-    return await section_page(request, TOLERANCES, "tolerances.html", context, form)
+    return context
 
 
-async def set_tolerance(request: Request) -> Response:
-    await require_section(request, TOLERANCES)
-    form = await read_form(request)
+@show.on_post()
+async def set_tolerance(request: Request, form: Form) -> Response | None:
     fraction = _fraction(form["tolerance"])
     if fraction is None:
         form.fail("Give the tolerance in per cent, from 0 to below 100, as in 7.5.", "tolerance")
     change = {"protocol": form["protocol"], "tolerance": fraction, "reason": form["reason"]}
     if await mutate(request, _SET, form, change):
         return redirect(paths.here(request), notice="The tolerance is set, for measurements from now on.")
-    return await show(request, form)
+    return None
 
 
 def _fraction(percent: str) -> float | None:
