@@ -5,8 +5,9 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from kernelgraph.formats.traces.kernels import tree_listing
+from kernelgraph.web.errors import found
 from kernelgraph.web.headers import page_headers
-from kernelgraph.web.operations import found, query
+from kernelgraph.web.operations import query
 
 ARTIFACT_TEXT = "query ArtifactText($digest: String!) { artifactText(digest: $digest) }"
 

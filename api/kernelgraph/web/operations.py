@@ -9,26 +9,10 @@ from typing import Any
 from starlette.requests import Request
 
 from kernelgraph.graph.schema import build_schema
-from kernelgraph.web import paths
-from kernelgraph.web.errors import PageError, SignInRequired, found
+from kernelgraph.web.errors import PageError, SignInRequired
 from kernelgraph.web.posting.forms import Form, read_form
 from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.errors import Unauthenticated, Unavailable
-
-__all__ = [
-    "Data",
-    "actor_of",
-    "cursor",
-    "found",
-    "has_acted",
-    "mutate",
-    "page_size",
-    "public_query",
-    "query",
-    "require_sign_in",
-    "signed_in_form",
-    "window",
-]
 
 Data = dict[str, Any]
 
@@ -117,27 +101,3 @@ def has_acted(request: Request) -> bool:
 def _takes_idempotency_key(document: str) -> bool:
     declared = re.search(r"\$input:\s*(\w+)", document)
     return "idempotencyKey" in getattr(declared and build_schema().get_type(declared[1]), "fields", ())
-
-
-def cursor(request: Request, name: str = "after") -> str | None:
-    return request.query_params.get(name) or None
-
-
-def window(request: Request, parameter: str = "after", size: int | None = None) -> Data:
-    """The variables `first`, `after`, `last` and `before`, for the list that the pager's links ask for.
-
-    A page with several lists gives each its own parameter: "runs_after" gives `runsFirst` and so on.
-    """
-    size = page_size(request, size or request.app.state.services.settings.default_page_size)
-    before = cursor(request, paths.before_parameter(parameter))
-    variables: Data = {"first": size, "after": cursor(request, parameter)}
-    if before:
-        variables = {"last": size, "before": None if before == paths.END_OF_LIST else before}
-    prefix = parameter.removesuffix("after").removesuffix("_")
-    return {prefix + name.capitalize() if prefix else name: value for name, value in variables.items()}
-
-
-def page_size(request: Request, wanted: int) -> int:
-    """The wanted page size, capped at the `max_page_size` setting."""
-    limit: int = request.app.state.services.settings.max_page_size
-    return min(wanted, limit)

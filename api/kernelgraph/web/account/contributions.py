@@ -7,67 +7,69 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kernelgraph.web import paths
-from kernelgraph.web.operations import found, mutate, query, require_sign_in, window
+from kernelgraph.web.errors import found
+from kernelgraph.web.operations import mutate, query, require_sign_in
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.forms import form_if_posted, read_form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import page, redirect
 
-_REPORTS = """
-query OwnReports($first: Int, $after: String, $last: Int, $before: String) {
+_REPORTS = paged("""
+query OwnReports($window: Window) {
   viewer {
-    issueReports(first: $first, after: $after, last: $last, before: $before) {
+    issueReports($window) {
       nodes { id reason state createdAt run { digest title } }
-      pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+      pageInfo { ...Paging }
       totalCount
     }
   }
 }
-"""
-_THREAD = """
-query OwnReport($id: ID!, $first: Int, $after: String, $last: Int, $before: String) {
+""")
+_THREAD = paged("""
+query OwnReport($id: ID!, $window: Window) {
   node(id: $id) {
     ... on IssueReport {
       id reason state detail evidenceUrl createdAt viewerCanComment viewerCanWithdraw
       run { digest title }
-      timeline(first: $first, after: $after, last: $last, before: $before) {
+      timeline($window) {
         nodes { kind actor { login } body at }
-        pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+        pageInfo { ...Paging }
       }
     }
   }
 }
-"""
-_ATTESTATIONS = """
-query OwnAttestations($first: Int, $after: String, $last: Int, $before: String) {
+""")
+_ATTESTATIONS = paged("""
+query OwnAttestations($window: Window) {
   viewer {
-    attestations(first: $first, after: $after, last: $last, before: $before) {
+    attestations($window) {
       nodes {
         id type state body createdAt moderationReason viewerCanWithdraw
         run { digest title }
         observed { display }
         agreement { verdict }
       }
-      pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+      pageInfo { ...Paging }
       totalCount
     }
   }
 }
-"""
+""")
 # In brief, so that a page of the largest submissions stays within the limit on nodes.
-_SUBMISSIONS = """
-query OwnSubmissions($first: Int, $after: String, $last: Int, $before: String) {
+_SUBMISSIONS = paged("""
+query OwnSubmissions($window: Window) {
   viewer {
-    submissions(first: $first, after: $after, last: $last, before: $before) {
+    submissions($window) {
       nodes {
         id state submittedAt note viewerCanWithdraw
         preview { digest title primary { display } wouldRank outOf warnings }
       }
-      pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+      pageInfo { ...Paging }
       totalCount
     }
   }
 }
-"""
+""")
 _COMMENT = mutation("commentOnIssueReport", "CommentOnIssueReportInput")
 _WITHDRAW_REPORT = mutation("withdrawIssueReport", "IssueReportInput")
 _WITHDRAW_ATTESTATION = mutation("withdrawAttestation", "WithdrawAttestationInput")

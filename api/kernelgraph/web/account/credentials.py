@@ -7,31 +7,29 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kernelgraph.web.browser import SESSION_COOKIE
-from kernelgraph.web.operations import Data, mutate, query, require_sign_in, signed_in_form, window
+from kernelgraph.web.operations import Data, mutate, query, require_sign_in, signed_in_form
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import page, redirect
 
-_ACCOUNT = """
-query Account(
-  $tokensFirst: Int, $tokensAfter: String, $tokensLast: Int, $tokensBefore: String
-  $sessionsFirst: Int, $sessionsAfter: String, $sessionsLast: Int, $sessionsBefore: String
-) {
+_ACCOUNT = paged("""
+query Account($tokensWindow: Window, $sessionsWindow: Window) {
   viewer {
     user { login name provider createdAt suspension { at reason } }
     roles
     grantableRoles
-    apiTokens(first: $tokensFirst, after: $tokensAfter, last: $tokensLast, before: $tokensBefore) {
+    apiTokens($tokensWindow) {
       nodes { id name state roles createdAt expiresAt lastUsedAt }
-      pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+      pageInfo { ...Paging }
     }
-    sessions(first: $sessionsFirst, after: $sessionsAfter, last: $sessionsLast, before: $sessionsBefore) {
+    sessions($sessionsWindow) {
       nodes { id current userAgent createdAt expiresAt }
-      pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+      pageInfo { ...Paging }
     }
   }
 }
-"""
+""")
 _CREATE_TOKEN = mutation("createApiToken", "CreateApiTokenInput", "apiToken { name } secret")
 _REVOKE_TOKEN = mutation("revokeApiToken", "RevokeApiTokenInput")
 _REVOKE_SESSION = mutation("revokeSession", "RevokeSessionInput")

@@ -5,27 +5,29 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kernelgraph.web import paths
-from kernelgraph.web.operations import found, mutate, query, require_sign_in, window
+from kernelgraph.web.errors import found
+from kernelgraph.web.operations import mutate, query, require_sign_in
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.forms import form_if_posted, read_form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import page, redirect
 
-_CLAIMS = """
-query OwnClaims($slug: String!, $first: Int, $after: String, $last: Int, $before: String) {
+_CLAIMS = paged("""
+query OwnClaims($slug: String!, $window: Window) {
   project(slug: $slug) { slug name viewerCanClaim }
   viewer {
-    projectClaims(first: $first, after: $after, last: $last, before: $before) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    projectClaims($window) {
+      totalCount pageInfo { ...Paging }
       nodes { id state detail evidenceUrl note createdAt viewerCanWithdraw project { slug name } }
     }
   }
 }
-"""
-_REPLIES = """
-query OwnReplies($first: Int, $after: String, $last: Int, $before: String) {
+""")
+_REPLIES = paged("""
+query OwnReplies($window: Window) {
   viewer {
-    replies(first: $first, after: $after, last: $last, before: $before) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    replies($window) {
+      totalCount pageInfo { ...Paging }
       nodes {
         id subject state body createdAt moderationReason viewerCanWithdraw
         run { digest title } attestation { id state }
@@ -33,29 +35,29 @@ query OwnReplies($first: Int, $after: String, $last: Int, $before: String) {
     }
   }
 }
-"""
-_QUESTIONS = """
-query OwnInquiries($first: Int, $after: String, $last: Int, $before: String) {
+""")
+_QUESTIONS = paged("""
+query OwnInquiries($window: Window) {
   viewer {
-    inquiries(first: $first, after: $after, last: $last, before: $before) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    inquiries($window) {
+      totalCount pageInfo { ...Paging }
       nodes { id awaitsAnswer run { digest title } messages(last: 1) { nodes { body at } } }
     }
   }
 }
-"""
-_QUESTION = """
-query OwnInquiry($id: ID!, $first: Int, $after: String, $last: Int, $before: String) {
+""")
+_QUESTION = paged("""
+query OwnInquiry($id: ID!, $window: Window) {
   node(id: $id) {
     ... on Inquiry {
       viewerCanAnswer run { digest title }
-      messages(first: $first, after: $after, last: $last, before: $before) {
-        pageInfo { hasPreviousPage startCursor hasNextPage endCursor } nodes { kind body at author { login } }
+      messages($window) {
+        pageInfo { ...Paging } nodes { kind body at author { login } }
       }
     }
   }
 }
-"""
+""")
 _CLAIM = mutation("claimProject", "ClaimProjectInput")
 _WITHDRAW_CLAIM = mutation("withdrawProjectClaim", "WithdrawProjectClaimInput")
 _WITHDRAW_REPLY = mutation("withdrawReply", "WithdrawReplyInput")

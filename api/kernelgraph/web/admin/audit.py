@@ -5,19 +5,15 @@ from starlette.requests import Request
 from kernelgraph.domain.audit_sentences import SENTENCES
 from kernelgraph.web.admin.pages import ANY_ROLE, Tab, staff_page
 from kernelgraph.web.admin.parameters import filters
-from kernelgraph.web.operations import Data, page_size, query, window
+from kernelgraph.web.operations import Data, query
+from kernelgraph.web.paging import page_size, paged, window
 
 _DEMOTIONS_SHOWN = 10
-_HISTORY = """
-query AdminHistory(
-  $action: String, $actor: String, $target: String, $demotions: Int
-  $first: Int, $after: String, $last: Int, $before: String
-) {
+_HISTORY = paged("""
+query AdminHistory($action: String, $actor: String, $target: String, $demotions: Int, $window: Window) {
   review {
-    history(
-      kind: $action, actor: $actor, about: $target, first: $first, after: $after, last: $last, before: $before
-    ) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    history(kind: $action, actor: $actor, about: $target, $window) {
+      totalCount pageInfo { ...Paging }
       nodes {
         at kind reason
         parts {
@@ -33,7 +29,7 @@ query AdminHistory(
     }
   }
 }
-"""
+""")
 
 
 def _kinds() -> list[tuple[str, str]]:

@@ -7,7 +7,8 @@ from kernelgraph.domain.text import counted
 from kernelgraph.web import paths
 from kernelgraph.web.admin.pages import Tab, staff_page
 from kernelgraph.web.admin.parameters import chosen_action, filters
-from kernelgraph.web.operations import Data, mutate, query, window
+from kernelgraph.web.operations import Data, mutate, query
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
@@ -21,21 +22,16 @@ fragment Account on User {
 }
 """
 _PEOPLE = (
-    """
-query AdminPeople(
-  $search: String, $role: Role, $suspended: Boolean, $first: Int, $after: String, $last: Int, $before: String
-) {
+    paged("""
+query AdminPeople($search: String, $role: Role, $suspended: Boolean, $window: Window) {
   review {
-    users(
-      search: $search, role: $role, suspended: $suspended
-      first: $first, after: $after, last: $last, before: $before
-    ) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    users(search: $search, role: $role, suspended: $suspended, $window) {
+      totalCount pageInfo { ...Paging }
       nodes { ...Account }
     }
   }
 }
-"""
+""")
     + ACCOUNT_FIELDS
 )
 _SUSPEND = mutation("suspendUser", "ModerateUserInput", "postsHidden")

@@ -7,34 +7,29 @@ from kernelgraph.web.admin import bulk, people
 from kernelgraph.web.admin.community import attestations
 from kernelgraph.web.admin.community.reports import REPORT_ROW
 from kernelgraph.web.admin.pages import ANY_ROLE, staff_page
-from kernelgraph.web.operations import Data, found, query, require_sign_in, window
+from kernelgraph.web.errors import found
+from kernelgraph.web.operations import Data, query, require_sign_in
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.forms import Form
 
 _QUERY = (
-    """
+    paged("""
 query AdminPerson(
-  $id: ID!, $author: String!, $moderates: Boolean!
-  $postsFirst: Int, $postsAfter: String, $postsLast: Int, $postsBefore: String
-  $reportsFirst: Int, $reportsAfter: String, $reportsLast: Int, $reportsBefore: String
+  $id: ID!, $author: String!, $moderates: Boolean!, $postsWindow: Window, $reportsWindow: Window
 ) {
   node(id: $id) { ...Account }
   review {
-    attestations(
-      author: $author, first: $postsFirst, after: $postsAfter, last: $postsLast, before: $postsBefore
-    ) @include(if: $moderates) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    attestations(author: $author, $postsWindow) @include(if: $moderates) {
+      totalCount pageInfo { ...Paging }
       nodes { ...Shown moderationReason viewerCanHide run { digest title } }
     }
     replies(author: $author) @include(if: $moderates) { totalCount }
-    issueReports(
-      author: $author, newestFirst: true
-      first: $reportsFirst, after: $reportsAfter, last: $reportsLast, before: $reportsBefore
-    ) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor } nodes { ...ReportRow }
+    issueReports(author: $author, newestFirst: true, $reportsWindow) {
+      totalCount pageInfo { ...Paging } nodes { ...ReportRow }
     }
   }
 }
-"""
+""")
     + people.ACCOUNT_FIELDS
     + attestations.ATTESTATION_FIELDS
     + REPORT_ROW

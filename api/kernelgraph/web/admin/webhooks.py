@@ -7,22 +7,19 @@ from kernelgraph.domain.webhooks import DeliveryState
 from kernelgraph.web import paths
 from kernelgraph.web.admin.pages import Tab, staff_page
 from kernelgraph.web.admin.parameters import filters
-from kernelgraph.web.operations import Data, mutate, page_size, query, window
+from kernelgraph.web.operations import Data, mutate, query
+from kernelgraph.web.paging import page_size, paged, window
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
 from kernelgraph.workflows.actors import StaffRole
 
-_DELIVERIES = """
-query AdminWebhooks(
-  $webhook: ID, $state: DeliveryState, $most: Int!, $first: Int, $after: String, $last: Int, $before: String
-) {
+_DELIVERIES = paged("""
+query AdminWebhooks($webhook: ID, $state: DeliveryState, $most: Int!, $window: Window) {
   review {
     webhooks(first: $most) { nodes { id number origin kinds staff format addedAt } }
-    deliveries: webhookDeliveries(
-      webhook: $webhook, state: $state, first: $first, after: $after, last: $last, before: $before
-    ) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    deliveries: webhookDeliveries(webhook: $webhook, state: $state, $window) {
+      totalCount pageInfo { ...Paging }
       nodes {
         id messageId state attempts outcome queuedAt lastAttemptAt nextAttemptAt
         webhook { number origin } event { kind summary }
@@ -30,7 +27,7 @@ query AdminWebhooks(
     }
   }
 }
-"""
+""")
 _RESEND = mutation("resendWebhookDelivery", "ResendWebhookDeliveryInput")
 
 

@@ -5,17 +5,18 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kernelgraph.web.event_links import EVENT_ROW
-from kernelgraph.web.operations import public_query, window
+from kernelgraph.web.operations import public_query
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.rendering import page
 
 _ACTIVITY = (
-    """
-query Activity($first: Int, $after: String, $last: Int, $before: String) {
-  events(first: $first, after: $after, last: $last, before: $before) {
-    nodes { ...EventRow } pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    paged("""
+query Activity($window: Window) {
+  events($window) {
+    nodes { ...EventRow } pageInfo { ...Paging }
   }
 }
-"""
+""")
     + EVENT_ROW
 )
 # The log is oldest first and the page newest first, so each of these stands for the other.

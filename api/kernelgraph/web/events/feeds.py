@@ -5,9 +5,11 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kernelgraph.web import paths
+from kernelgraph.web.errors import found
 from kernelgraph.web.event_links import EVENT_ROW
 from kernelgraph.web.files.xml_documents import xml_response
-from kernelgraph.web.operations import Data, found, page_size, public_query
+from kernelgraph.web.operations import Data, public_query
+from kernelgraph.web.paging import page_size
 
 _ENTRIES = 50
 

@@ -5,24 +5,26 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kernelgraph.web import paths
+from kernelgraph.web.errors import found
 from kernelgraph.web.event_links import EVENT_ROW, event_path
-from kernelgraph.web.operations import found, mutate, query, require_sign_in, window
+from kernelgraph.web.operations import mutate, query, require_sign_in
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.forms import form_if_posted
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import page, redirect
 
 _INBOX = (
-    """
-query Inbox($unread: Boolean, $first: Int, $after: String, $last: Int, $before: String) {
+    paged("""
+query Inbox($unread: Boolean, $window: Window) {
   viewer {
     newest: notifications(unread: true, first: 1) { nodes { id } }
-    notifications(unread: $unread, first: $first, after: $after, last: $last, before: $before) {
+    notifications(unread: $unread, $window) {
       nodes { id read event { ...EventRow } }
-      pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+      pageInfo { ...Paging }
     }
   }
 }
-"""
+""")
     + EVENT_ROW
 )
 _NOTIFICATION = (
@@ -34,10 +36,10 @@ query OpenNotification($id: ID!) {
 """
     + EVENT_ROW
 )
-_FOLLOWS = """
-query Follows($first: Int, $after: String, $last: Int, $before: String) {
+_FOLLOWS = paged("""
+query Follows($window: Window) {
   viewer {
-    follows(first: $first, after: $after, last: $last, before: $before) {
+    follows($window) {
       nodes {
         since
         subject {
@@ -48,11 +50,11 @@ query Follows($first: Int, $after: String, $last: Int, $before: String) {
           ... on Project { slug name }
         }
       }
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+      totalCount pageInfo { ...Paging }
     }
   }
 }
-"""
+""")
 _MARK = mutation("markNotificationsRead", "MarkNotificationsReadInput")
 _FOLLOW = mutation("follow", "FollowInput")
 _UNFOLLOW = mutation("unfollow", "FollowInput")

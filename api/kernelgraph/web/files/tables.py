@@ -10,7 +10,8 @@ from starlette.responses import StreamingResponse
 from kernelgraph.domain.instants import settled_instant
 from kernelgraph.formats.spreadsheets import Cell, csv_lines, spreadsheet
 from kernelgraph.web.files.downloads import download_headers
-from kernelgraph.web.operations import Data, page_size, query
+from kernelgraph.web.operations import Data, query
+from kernelgraph.web.paging import page_size
 
 _LATEST = "query LatestPublication { latestPublicationAt }"
 

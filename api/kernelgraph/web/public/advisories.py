@@ -5,7 +5,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kernelgraph.graph.ids import global_id
-from kernelgraph.web.operations import Data, found, query, window
+from kernelgraph.web.errors import found
+from kernelgraph.web.operations import Data, query
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.public.fragments import RUN_ROW
 from kernelgraph.web.rendering import page
 
@@ -17,28 +19,28 @@ fragment AdvisoryFields on Advisory {
 }
 """
 _ALL = (
-    """
-query Advisories($first: Int, $after: String, $last: Int, $before: String) {
-  advisories(first: $first, after: $after, last: $last, before: $before) {
-    totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor } nodes { ...AdvisoryFields }
+    paged("""
+query Advisories($window: Window) {
+  advisories($window) {
+    totalCount pageInfo { ...Paging } nodes { ...AdvisoryFields }
   }
 }
-"""
+""")
     + _FIELDS
 )
 _ONE = (
-    """
-query Advisory($id: ID!, $first: Int, $after: String, $last: Int, $before: String) {
+    paged("""
+query Advisory($id: ID!, $window: Window) {
   node(id: $id) {
     ...AdvisoryFields
     ... on Advisory {
-      runs(first: $first, after: $after, last: $last, before: $before) {
-        totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor } nodes { ...RunRow }
+      runs($window) {
+        totalCount pageInfo { ...Paging } nodes { ...RunRow }
       }
     }
   }
 }
-"""
+""")
     + _FIELDS
     + RUN_ROW
 )

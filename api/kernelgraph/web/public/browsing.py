@@ -7,7 +7,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kernelgraph.web import paths
-from kernelgraph.web.operations import found, page_size, query, window
+from kernelgraph.web.errors import found
+from kernelgraph.web.operations import query
+from kernelgraph.web.paging import page_size, paged, window
 from kernelgraph.web.public.fragments import OPERATION_ROW, RECORD_ROW, RUN_ROW
 from kernelgraph.web.rendering import page, redirect
 
@@ -27,48 +29,43 @@ query Home($rows: Int!) {
 )
 
 _RECORDS = (
-    """
-query Records($first: Int, $after: String, $last: Int, $before: String) {
-  records(first: $first, after: $after, last: $last, before: $before) {
-    nodes { ...RecordRow } totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    paged("""
+query Records($window: Window) {
+  records($window) {
+    nodes { ...RecordRow } totalCount pageInfo { ...Paging }
   }
 }
-"""
+""")
     + RECORD_ROW
 )
 
 _SEARCH = (
-    """
-query Search($text: String, $searching: Boolean!, $first: Int, $after: String, $last: Int, $before: String) {
-  operations(search: $text, first: $first, after: $after, last: $last, before: $before) {
-    nodes { ...OperationRow } totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    paged("""
+query Search($text: String, $searching: Boolean!, $window: Window) {
+  operations(search: $text, $window) {
+    nodes { ...OperationRow } totalCount pageInfo { ...Paging }
   }
   projects(search: $text) @include(if: $searching) { nodes { slug name } }
 }
-"""
+""")
     + OPERATION_ROW
 )
 
 _PROJECT = (
-    """
-query Project(
-  $slug: String!, $first: Int, $after: String, $last: Int, $before: String
-  $recordsFirst: Int, $recordsAfter: String, $recordsLast: Int, $recordsBefore: String
-) {
+    paged("""
+query Project($slug: String!, $window: Window, $recordsWindow: Window) {
   project(slug: $slug) {
     id slug viewerFollows name
-    records(
-      held: true, first: $recordsFirst, after: $recordsAfter, last: $recordsLast, before: $recordsBefore
-    ) {
-      nodes { ...RecordRow } totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    records(held: true, $recordsWindow) {
+      nodes { ...RecordRow } totalCount pageInfo { ...Paging }
     }
     maintainers { login } viewerCanClaim viewerClaim { state }
-    runs(first: $first, after: $after, last: $last, before: $before) {
-      nodes { ...RunRow } totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    runs($window) {
+      nodes { ...RunRow } totalCount pageInfo { ...Paging }
     }
   }
 }
-"""
+""")
     + RUN_ROW
     + RECORD_ROW
 )

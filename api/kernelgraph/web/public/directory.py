@@ -4,80 +4,71 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from kernelgraph.web.operations import found, query, window
+from kernelgraph.web.errors import found
+from kernelgraph.web.operations import query
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.public.fragments import BEST_KERNEL, RECORD_ROW, RUN_ROW
 from kernelgraph.web.rendering import page
 
-_GPUS = """
-query Gpus($first: Int, $after: String, $last: Int, $before: String) {
-  gpus: allGpus(first: $first, after: $after, last: $last, before: $before) {
-    totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+_GPUS = paged("""
+query Gpus($window: Window) {
+  gpus: allGpus($window) {
+    totalCount pageInfo { ...Paging }
     nodes { name recordsHeld runs(first: 0) { totalCount } }
   }
 }
-"""
+""")
 
-_MODELS = """
-query Models($first: Int, $after: String, $last: Int, $before: String) {
-  models(first: $first, after: $after, last: $last, before: $before) {
-    totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+_MODELS = paged("""
+query Models($window: Window) {
+  models($window) {
+    totalCount pageInfo { ...Paging }
     nodes {
       slug runs(first: 0) { totalCount }
       operations(first: 0) { totalCount } measured: operations(measured: true, first: 0) { totalCount }
     }
   }
 }
-"""
+""")
 
-_PROJECTS = """
-query Projects($text: String, $first: Int, $after: String, $last: Int, $before: String) {
-  projects(search: $text, first: $first, after: $after, last: $last, before: $before) {
-    totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+_PROJECTS = paged("""
+query Projects($text: String, $window: Window) {
+  projects(search: $text, $window) {
+    totalCount pageInfo { ...Paging }
     nodes { slug name recordsHeld runs(first: 0) { totalCount } }
   }
 }
-"""
+""")
 
 _GPU = (
-    """
-query Gpu(
-  $name: String!, $first: Int, $after: String, $last: Int, $before: String
-  $recordsFirst: Int, $recordsAfter: String, $recordsLast: Int, $recordsBefore: String
-) {
+    paged("""
+query Gpu($name: String!, $window: Window, $recordsWindow: Window) {
   gpu(name: $name) {
     name
-    records(
-      held: true, first: $recordsFirst, after: $recordsAfter, last: $recordsLast, before: $recordsBefore
-    ) {
-      nodes { ...RecordRow } totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    records(held: true, $recordsWindow) {
+      nodes { ...RecordRow } totalCount pageInfo { ...Paging }
     }
-    runs(first: $first, after: $after, last: $last, before: $before) {
-      nodes { ...RunRow } totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    runs($window) {
+      nodes { ...RunRow } totalCount pageInfo { ...Paging }
     }
   }
 }
-"""
+""")
     + RECORD_ROW
     + RUN_ROW
 )
 
 _MODEL = (
-    """
-query Model(
-  $slug: String!, $gpu: String, $first: Int, $after: String, $last: Int, $before: String
-  $unmeasuredFirst: Int, $unmeasuredAfter: String, $unmeasuredLast: Int, $unmeasuredBefore: String
-) {
+    paged("""
+query Model($slug: String!, $gpu: String, $window: Window, $unmeasuredWindow: Window) {
   gpus
   model(slug: $slug) {
     slug
-    operations(gpu: $gpu, measured: true, first: $first, after: $after, last: $last, before: $before) {
-      nodes { ...ModelOperation } totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    operations(gpu: $gpu, measured: true, $window) {
+      nodes { ...ModelOperation } totalCount pageInfo { ...Paging }
     }
-    unmeasured: operations(
-      gpu: $gpu, measured: false
-      first: $unmeasuredFirst, after: $unmeasuredAfter, last: $unmeasuredLast, before: $unmeasuredBefore
-    ) {
-      nodes { ...ModelOperation } totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    unmeasured: operations(gpu: $gpu, measured: false, $unmeasuredWindow) {
+      nodes { ...ModelOperation } totalCount pageInfo { ...Paging }
     }
   }
 }
@@ -86,7 +77,7 @@ fragment ModelOperation on Operation {
   slug displayName bestKernel(gpu: $gpu) { ...BestKernelRow }
   twins { slug displayName bestKernel(gpu: $gpu) { ...BestKernelRow } }
 }
-"""
+""")
     + BEST_KERNEL
 )
 

@@ -4,8 +4,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from kernelgraph.web.errors import PageError
-from kernelgraph.web.operations import found, page_size, query, window
+from kernelgraph.web.errors import PageError, found
+from kernelgraph.web.operations import query
+from kernelgraph.web.paging import page_size, paged, window
 from kernelgraph.web.public.fragments import RECORD_ROW
 from kernelgraph.web.rendering import page
 
@@ -17,16 +18,13 @@ fragment KernelRun on Run {
 """
 
 _IMPLEMENTATION = (
-    """
-query Implementation(
-  $digest: String!, $rivals: Int!, $first: Int, $after: String, $last: Int, $before: String
-  $recordsFirst: Int, $recordsAfter: String, $recordsLast: Int, $recordsBefore: String
-) {
+    paged("""
+query Implementation($digest: String!, $rivals: Int!, $window: Window, $recordsWindow: Window) {
   kernel: implementation(digest: $digest) {
     digest name revision repository language license sourceAvailable sourceRefs
     project { slug name } operation { slug displayName }
-    runs(first: $first, after: $after, last: $last, before: $before) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    runs($window) {
+      totalCount pageInfo { ...Paging }
       nodes {
         ...KernelRun
         standing {
@@ -36,46 +34,40 @@ query Implementation(
         }
       }
     }
-    records(
-      held: true, first: $recordsFirst, after: $recordsAfter, last: $recordsLast, before: $recordsBefore
-    ) {
-      nodes { ...RecordRow } totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    records(held: true, $recordsWindow) {
+      nodes { ...RecordRow } totalCount pageInfo { ...Paging }
     }
   }
 }
-"""
+""")
     + _KERNEL_RUN
     + RECORD_ROW
 )
 
 _HEAD_TO_HEAD = (
-    """
-query HeadToHead(
-  $a: String!, $b: String!, $first: Int, $after: String, $last: Int, $before: String
-  $aFirst: Int, $aAfter: String, $aLast: Int, $aBefore: String
-  $bFirst: Int, $bAfter: String, $bLast: Int, $bBefore: String
-) {
+    paged("""
+query HeadToHead($a: String!, $b: String!, $window: Window, $aWindow: Window, $bWindow: Window) {
   contest: headToHead(a: $a, b: $b) {
     a { ...Side } b { ...Side } geometricMean winsOfA winsOfB
-    pairs(first: $first, after: $after, last: $last, before: $before) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    pairs($window) {
+      totalCount pageInfo { ...Paging }
       nodes {
         speedup group { id key workload { label } environment { gpu } }
         a { digest disputed madeUp primary { unit value } }
         b { digest disputed madeUp primary { unit value } }
       }
     }
-    onlyA(first: $aFirst, after: $aAfter, last: $aLast, before: $aBefore) { ...Unpaired }
-    onlyB(first: $bFirst, after: $bAfter, last: $bLast, before: $bBefore) { ...Unpaired }
+    onlyA($aWindow) { ...Unpaired }
+    onlyB($bWindow) { ...Unpaired }
   }
 }
 
 fragment Side on Implementation { digest name project { name } operation { slug displayName } }
 
 fragment Unpaired on UnpairedRunConnection {
-  nodes { run { ...KernelRun } } totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+  nodes { run { ...KernelRun } } totalCount pageInfo { ...Paging }
 }
-"""
+""")
     + _KERNEL_RUN
 )
 

@@ -9,8 +9,10 @@ from starlette.routing import Route
 from kernelgraph.domain.text import short
 from kernelgraph.formats.spreadsheets import Cell
 from kernelgraph.web import paths
+from kernelgraph.web.errors import found
 from kernelgraph.web.files.tables import Table, csv_download
-from kernelgraph.web.operations import Data, found, page_size, query, window
+from kernelgraph.web.operations import Data, query
+from kernelgraph.web.paging import page_size, paged, window
 from kernelgraph.web.public.leaderboard_filters import read_filters
 from kernelgraph.web.public.plots import bar_length, record_plot
 from kernelgraph.web.rendering import page, redirect
@@ -20,12 +22,8 @@ _LEVELS = ("REPRODUCIBLE", "VERIFIED", "REPLICATED")
 
 _KEY = "query GroupKey($key: String!) { group: comparisonGroup(key: $key) { key } }"
 
-_GROUP = """
-query Group(
-  $key: String!, $points: Int!, $outline: Int!
-  $unrankedFirst: Int, $unrankedAfter: String, $unrankedLast: Int, $unrankedBefore: String
-  $recordsFirst: Int, $recordsAfter: String, $recordsLast: Int, $recordsBefore: String
-) {
+_GROUP = paged("""
+query Group($key: String!, $points: Int!, $outline: Int!, $unrankedWindow: Window, $recordsWindow: Window) {
   group: comparisonGroup(key: $key) {
     id key policyVersion viewerFollows
     twinOf { id key }
@@ -34,21 +32,15 @@ query Group(
     workload { label }
     environment { gpu }
     protocol { title comparabilityNotes }
-    unrankedRuns(
-      withTwin: true
-      first: $unrankedFirst, after: $unrankedAfter, last: $unrankedLast, before: $unrankedBefore
-    ) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    unrankedRuns(withTwin: true, $unrankedWindow) {
+      totalCount pageInfo { ...Paging }
       nodes {
         digest title status observedAt madeUp
         implementation { name project { name } } primary { display } standing { ineligibleReasons }
       }
     }
-    records(
-      newestFirst: true
-      first: $recordsFirst, after: $recordsAfter, last: $recordsLast, before: $recordsBefore
-    ) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    records(newestFirst: true, $recordsWindow) {
+      totalCount pageInfo { ...Paging }
       nodes { ...Change previous { primary { unit value } } }
     }
     plotted: records(outline: $outline, last: $points) { nodes { ...Change } }
@@ -61,21 +53,17 @@ fragment Change on RecordEvent {
     digest title disputed madeUp implementation { name project { name } } primary { unit value display }
   }
 }
-"""
+""")
 
 _RANKED_SINCE = "query RankedSince($key: String!) { group: comparisonGroup(key: $key) { rankedSince } }"
 
-_RANKING = """
+_RANKING = paged("""
 query Ranking(
-  $key: String!, $asOf: DateTime, $minEvidence: EvidenceLevel, $bestPerProject: Boolean!
-  $first: Int, $after: String, $last: Int, $before: String
+  $key: String!, $asOf: DateTime, $minEvidence: EvidenceLevel, $bestPerProject: Boolean!, $window: Window
 ) {
   group: comparisonGroup(key: $key) {
-    page: ranking(
-      asOf: $asOf, minEvidence: $minEvidence, bestPerProject: $bestPerProject
-      first: $first, after: $after, last: $last, before: $before
-    ) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    page: ranking(asOf: $asOf, minEvidence: $minEvidence, bestPerProject: $bestPerProject, $window) {
+      totalCount pageInfo { ...Paging }
       nodes {
         rank tied ratioToLeader evidenceLevel disputed
         run {
@@ -89,7 +77,7 @@ query Ranking(
     }
   }
 }
-"""
+""")
 
 
 async def leaderboard(request: Request) -> Response:

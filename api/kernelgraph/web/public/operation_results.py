@@ -8,8 +8,10 @@ from starlette.routing import Route
 
 from kernelgraph.domain.text import short
 from kernelgraph.formats.spreadsheets import Cell
+from kernelgraph.web.errors import found
 from kernelgraph.web.files.tables import Table, csv_download
-from kernelgraph.web.operations import Data, found, page_size, query, window
+from kernelgraph.web.operations import Data, query
+from kernelgraph.web.paging import page_size, paged, window
 from kernelgraph.web.public.fragments import BEST_KERNEL, RUN_ROW
 from kernelgraph.web.public.plots import series_plot
 from kernelgraph.web.rendering import page
@@ -24,12 +26,10 @@ _MAIN_AXIS = (
 )
 
 _OPERATION = (
-    """
+    paged("""
 query Operation(
   $slug: String!, $gpu: String, $axis: String, $within: AxisRange, $order: CatalogOrder
-  $lines: Int!, $points: Int!
-  $first: Int, $after: String, $last: Int, $before: String
-  $runsFirst: Int, $runsAfter: String, $runsLast: Int, $runsBefore: String
+  $lines: Int!, $points: Int!, $window: Window, $runsWindow: Window
 ) {
   operation(slug: $slug) {
     id viewerFollows slug displayName description family digest manifest sourceRefs
@@ -42,11 +42,8 @@ query Operation(
         points(first: $points) { pageInfo { hasNextPage } nodes { size value run { madeUp } } }
       }
     }
-    comparisonGroups(
-      gpu: $gpu, leaderboardsOnly: true, within: $within, orderBy: $order
-      first: $first, after: $after, last: $last, before: $before
-    ) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    comparisonGroups(gpu: $gpu, leaderboardsOnly: true, within: $within, orderBy: $order, $window) {
+      totalCount pageInfo { ...Paging }
       nodes {
         id key workload { label } environment { gpu digest } protocol { title }
         ranking(first: 1) {
@@ -59,14 +56,11 @@ query Operation(
       }
     }
   }
-  runs(
-    filter: {operation: $slug, gpu: $gpu}
-    first: $runsFirst, after: $runsAfter, last: $runsLast, before: $runsBefore
-  ) {
-    nodes { ...RunRow } totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+  runs(filter: {operation: $slug, gpu: $gpu}, $runsWindow) {
+    nodes { ...RunRow } totalCount pageInfo { ...Paging }
   }
 }
-"""
+""")
     + RUN_ROW
     + BEST_KERNEL
 )

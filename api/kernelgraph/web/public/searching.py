@@ -8,33 +8,32 @@ from starlette.routing import Route
 
 from kernelgraph.domain.text import counted
 from kernelgraph.web import paths
-from kernelgraph.web.operations import page_size, public_query, query, window
+from kernelgraph.web.operations import public_query, query
+from kernelgraph.web.paging import page_size, paged, window
 from kernelgraph.web.rendering import page, redirect
 
 _ONE_OPERATION = re.compile(r"\b(operation|op)\s*[:=]", re.IGNORECASE)
 _SUGGESTIONS = 5
 
-_SEARCH = """
-query FindKernels(
-  $text: String, $one: Boolean!, $rows: Int!, $first: Int, $after: String, $last: Int, $before: String
-) {
+_SEARCH = paged("""
+query FindKernels($text: String, $one: Boolean!, $rows: Int!, $window: Window) {
   findKernels(query: $text) {
     problems
     terms { text meaning kind queryWithout }
     facets { name values { value count selected query } }
     all: matches(first: 0) { totalCount }
-    matches(first: $first, after: $after, last: $last, before: $before) @include(if: $one) {
+    matches($window) @include(if: $one) {
       nodes { ...Match group { operation { slug displayName } } }
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+      totalCount pageInfo { ...Paging }
     }
-    byOperation(first: $first, after: $after, last: $last, before: $before) @skip(if: $one) {
+    byOperation($window) @skip(if: $one) {
       nodes {
         members {
           operation { slug displayName twins { slug } }
           matches(first: $rows) { nodes { ...Match } totalCount }
         }
       }
-      pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+      pageInfo { ...Paging }
     }
     unmeasured { slug displayName }
     projects { slug name }
@@ -53,7 +52,7 @@ fragment Match on KernelMatch {
     }
   }
 }
-"""
+""")
 
 _SUGGEST = """
 query Suggest($text: String, $finished: String, $rows: Int!) {

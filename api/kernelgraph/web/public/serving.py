@@ -4,7 +4,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from kernelgraph.web.operations import found, query, window
+from kernelgraph.web.errors import found
+from kernelgraph.web.operations import query
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.rendering import page
 
 _FILTERS = ("model", "scenario", "accelerator")
@@ -19,40 +21,34 @@ fragment ServingRow on ServingRun {
 """
 
 _LIST = (
-    """
-query ServingRuns(
-  $model: String, $scenario: String, $accelerator: String
-  $first: Int, $after: String, $last: Int, $before: String
-) {
+    paged("""
+query ServingRuns($model: String, $scenario: String, $accelerator: String, $window: Window) {
   servingChoices { models scenarios accelerators }
-  servingRuns(
-    model: $model, scenario: $scenario, accelerator: $accelerator
-    first: $first, after: $after, last: $last, before: $before
-  ) {
+  servingRuns(model: $model, scenario: $scenario, accelerator: $accelerator, $window) {
     nodes { ...ServingRow group { key } }
-    totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    totalCount pageInfo { ...Paging }
   }
 }
-"""
+""")
     + _ROW
 )
 
 _RUN = (
-    """
-query ServingRun($id: ID!, $first: Int, $after: String, $last: Int, $before: String) {
+    paged("""
+query ServingRun($id: ID!, $window: Window) {
   servingRun(id: $id) {
     ...ServingRow parts observedAt retractionReason
     supersededBy { digest title }
     measurements { metric statistic unit value }
     group {
       key
-      ranking(first: $first, after: $after, last: $last, before: $before) {
-        nodes { ...ServingRow } totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+      ranking($window) {
+        nodes { ...ServingRow } totalCount pageInfo { ...Paging }
       }
     }
   }
 }
-"""
+""")
     + _ROW
 )
 

@@ -9,9 +9,11 @@ from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from kernelgraph.web import paths
+from kernelgraph.web.errors import found
 from kernelgraph.web.files.xml_documents import xml_response
 from kernelgraph.web.headers import page_headers
-from kernelgraph.web.operations import Data, found, page_size, public_query
+from kernelgraph.web.operations import Data, public_query
+from kernelgraph.web.paging import page_size
 
 # The protocol's limit for one file.
 _MOST_URLS = 50_000

@@ -9,7 +9,8 @@ from kernelgraph.web import paths
 from kernelgraph.web.admin import bulk
 from kernelgraph.web.admin.pages import Tab, staff_page
 from kernelgraph.web.admin.parameters import chosen_action, filters
-from kernelgraph.web.operations import Data, mutate, query, window
+from kernelgraph.web.operations import Data, mutate, query
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
@@ -22,22 +23,19 @@ fragment Shown on Attestation {
 }
 """
 _QUEUE = (
-    """
+    paged("""
 query AdminAttestations(
   $state: AttestationState, $type: AttestationType, $verdict: Verdict, $run: ID, $author: String
-  $first: Int, $after: String, $last: Int, $before: String
+  $window: Window
 ) {
   review {
-    attestations(
-      state: $state, type: $type, verdict: $verdict, run: $run, author: $author
-      first: $first, after: $after, last: $last, before: $before
-    ) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    attestations(state: $state, type: $type, verdict: $verdict, run: $run, author: $author, $window) {
+      totalCount pageInfo { ...Paging }
       nodes { ...Shown moderationReason viewerCanHide viewerCanRestore run { digest title } }
     }
   }
 }
-"""
+""")
     + ATTESTATION_FIELDS
 )
 _HIDE = mutation("hideAttestation", "ModerateAttestationInput")

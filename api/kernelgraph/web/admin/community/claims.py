@@ -7,21 +7,18 @@ from kernelgraph.domain.community.maintainers import ClaimState
 from kernelgraph.web import paths
 from kernelgraph.web.admin.pages import Tab, staff_page
 from kernelgraph.web.admin.parameters import chosen_action, filters
-from kernelgraph.web.operations import Data, mutate, query, window
+from kernelgraph.web.operations import Data, mutate, query
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
 from kernelgraph.workflows.actors import StaffRole
 
-_QUEUE = """
-query AdminClaims(
-  $state: ClaimState, $author: String, $first: Int, $after: String, $last: Int, $before: String
-) {
+_QUEUE = paged("""
+query AdminClaims($state: ClaimState, $author: String, $window: Window) {
   review {
-    projectClaims(
-      state: $state, author: $author, first: $first, after: $after, last: $last, before: $before
-    ) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    projectClaims(state: $state, author: $author, $window) {
+      totalCount pageInfo { ...Paging }
       nodes {
         id state detail evidenceUrl note createdAt viewerCanDecide viewerCanRevoke
         claimant { login provider createdAt }
@@ -30,7 +27,7 @@ query AdminClaims(
     }
   }
 }
-"""
+""")
 _ACTIONS = {
     intent: (mutation(f"{intent}ProjectClaim", "DecideProjectClaimInput"), f"The claim is {outcome}.")
     for intent, outcome in (("approve", "approved"), ("reject", "rejected"), ("revoke", "revoked"))

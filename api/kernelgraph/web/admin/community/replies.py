@@ -7,22 +7,18 @@ from kernelgraph.domain.community.attestations import AttestationState
 from kernelgraph.web import paths
 from kernelgraph.web.admin.pages import Tab, staff_page
 from kernelgraph.web.admin.parameters import chosen_action, filters
-from kernelgraph.web.operations import Data, mutate, query, window
+from kernelgraph.web.operations import Data, mutate, query
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
 from kernelgraph.workflows.actors import StaffRole
 
-_QUEUE = """
-query AdminReplies(
-  $state: AttestationState, $run: ID, $author: String
-  $first: Int, $after: String, $last: Int, $before: String
-) {
+_QUEUE = paged("""
+query AdminReplies($state: AttestationState, $run: ID, $author: String, $window: Window) {
   review {
-    replies(
-      state: $state, run: $run, author: $author, first: $first, after: $after, last: $last, before: $before
-    ) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    replies(state: $state, run: $run, author: $author, $window) {
+      totalCount pageInfo { ...Paging }
       nodes {
         id subject state body createdAt byMaintainer moderationReason viewerCanHide viewerCanRestore
         author { login } run { digest title } attestation { id state }
@@ -30,7 +26,7 @@ query AdminReplies(
     }
   }
 }
-"""
+""")
 _ACTIONS = {
     "hide": (mutation("hideReply", "ModerateReplyInput"), "The reply is hidden."),
     "restore": (mutation("restoreReply", "ModerateReplyInput"), "The reply is restored."),

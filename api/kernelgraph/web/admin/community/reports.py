@@ -9,7 +9,9 @@ from kernelgraph.web.admin import bulk
 from kernelgraph.web.admin.community.attestations import ATTESTATION_FIELDS
 from kernelgraph.web.admin.pages import ANY_ROLE, Tab, staff_page
 from kernelgraph.web.admin.parameters import chosen_action, filters, return_path
-from kernelgraph.web.operations import Data, found, mutate, query, window
+from kernelgraph.web.errors import found
+from kernelgraph.web.operations import Data, mutate, query
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
@@ -21,49 +23,44 @@ fragment ReportRow on IssueReport {
 }
 """
 _QUEUE = (
-    """
+    paged("""
 query AdminReports(
   $state: IssueReportState, $open: Boolean, $reason: IssueReason, $run: ID, $author: String
   $turn: IssueReportTurn, $answered: Boolean, $byActivity: Boolean!
-  $mine: Boolean!, $newestFirst: Boolean!, $first: Int, $after: String, $last: Int, $before: String
+  $mine: Boolean!, $newestFirst: Boolean!, $window: Window
 ) {
   review {
     issueReports(
       state: $state, open: $open, reason: $reason, run: $run, author: $author
       turn: $turn, answered: $answered, byActivity: $byActivity
-      claimedByViewer: $mine, newestFirst: $newestFirst
-      first: $first, after: $after, last: $last, before: $before
+      claimedByViewer: $mine, newestFirst: $newestFirst, $window
     ) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+      totalCount pageInfo { ...Paging }
       nodes { ...ReportRow }
     }
   }
 }
-"""
+""")
     + REPORT_ROW
 )
 _REPORT = (
-    """
+    paged("""
 query AdminReport(
-  $id: ID!
-  $eventsFirst: Int, $eventsAfter: String, $eventsLast: Int, $eventsBefore: String
-  $attestationsFirst: Int, $attestationsAfter: String, $attestationsLast: Int, $attestationsBefore: String
-  $reportsFirst: Int, $reportsAfter: String, $reportsLast: Int, $reportsBefore: String
-  $inquiryFirst: Int, $inquiryAfter: String, $inquiryLast: Int, $inquiryBefore: String
+  $id: ID!, $eventsWindow: Window, $attestationsWindow: Window, $reportsWindow: Window, $inquiryWindow: Window
 ) {
   node(id: $id) {
     ... on IssueReport {
       id reason detail evidenceUrl state createdAt closedAt reporter { id login } assignee { login }
       lastActivityAt turn answered
       viewerCanClaim viewerCanClose viewerCanRelease viewerCanTakeOver viewerCanReopen viewerCanAcknowledge
-      timeline(first: $eventsFirst, after: $eventsAfter, last: $eventsLast, before: $eventsBefore) {
-        totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+      timeline($eventsWindow) {
+        totalCount pageInfo { ...Paging }
         nodes { kind body at actor { login } }
       }
       viewerCanAskMaintainers
       inquiry {
-        messages(first: $inquiryFirst, after: $inquiryAfter, last: $inquiryLast, before: $inquiryBefore) {
-          pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+        messages($inquiryWindow) {
+          pageInfo { ...Paging }
           nodes { kind body at author { login } }
         }
       }
@@ -73,21 +70,18 @@ query AdminReport(
         retraction { reason } environment { gpu } source { name }
         standing { rank outOf tied ratioToLeader ineligibleReasons group { id key } }
         attestationSummary { reproduced couldNotReproduce regressionObserved medianRatio }
-        attestations(
-          first: $attestationsFirst, after: $attestationsAfter
-          last: $attestationsLast, before: $attestationsBefore
-        ) {
-          totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor } nodes { ...Shown }
+        attestations($attestationsWindow) {
+          totalCount pageInfo { ...Paging } nodes { ...Shown }
         }
-        issueReports(first: $reportsFirst, after: $reportsAfter, last: $reportsLast, before: $reportsBefore) {
-          totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+        issueReports($reportsWindow) {
+          totalCount pageInfo { ...Paging }
           nodes { id reason detail state createdAt reporter { id login } }
         }
       }
     }
   }
 }
-"""
+""")
     + ATTESTATION_FIELDS
 )
 _CLAIM = mutation("claimIssueReport", "IssueReportInput")

@@ -6,17 +6,18 @@ from starlette.responses import Response
 from kernelgraph.web import paths
 from kernelgraph.web.admin.pages import ANY_ROLE, Tab, staff_page
 from kernelgraph.web.admin.parameters import chosen_action, filters
-from kernelgraph.web.operations import Data, mutate, query, require_sign_in, window
+from kernelgraph.web.operations import Data, mutate, query, require_sign_in
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
 from kernelgraph.workflows.actors import StaffRole
 
-_QUEUE = """
-query AdminRerunQueue($gpu: String, $first: Int, $after: String, $last: Int, $before: String) {
+_QUEUE = paged("""
+query AdminRerunQueue($gpu: String, $window: Window) {
   review {
-    rerunQueue(gpu: $gpu, first: $first, after: $after, last: $last, before: $before) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    rerunQueue(gpu: $gpu, $window) {
+      totalCount pageInfo { ...Paging }
       nodes {
         reasons obstacle requested
         run { digest title evidenceLevel primary { display } environment { gpu } standing { rank outOf } }
@@ -24,7 +25,7 @@ query AdminRerunQueue($gpu: String, $first: Int, $after: String, $last: Int, $be
     }
   }
 }
-"""
+""")
 _REQUEST = mutation("requestRerun", "RerunRequestInput")
 _WITHDRAW = mutation("withdrawRerunRequest", "RerunRequestInput")
 _ACTIONS = {

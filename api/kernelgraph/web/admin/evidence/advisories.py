@@ -7,7 +7,8 @@ from kernelgraph.domain.instants import read_typed_instant
 from kernelgraph.web import paths
 from kernelgraph.web.admin.pages import Tab, staff_page
 from kernelgraph.web.admin.parameters import chosen_action, filters
-from kernelgraph.web.operations import Data, mutate, page_size, query
+from kernelgraph.web.operations import Data, mutate, query
+from kernelgraph.web.paging import page_size
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.public.advisories import read_advisories

@@ -9,7 +9,8 @@ from kernelgraph.web.admin.confirming import preview_or_confirm
 from kernelgraph.web.admin.evidence import corrections
 from kernelgraph.web.admin.pages import staff_page
 from kernelgraph.web.admin.parameters import filters
-from kernelgraph.web.operations import Data, page_size
+from kernelgraph.web.operations import Data
+from kernelgraph.web.paging import page_size
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.public.advisories import read_advisory

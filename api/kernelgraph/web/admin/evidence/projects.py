@@ -6,19 +6,20 @@ from starlette.responses import Response
 from kernelgraph.web import paths
 from kernelgraph.web.admin.pages import Tab, staff_page
 from kernelgraph.web.admin.parameters import filters
-from kernelgraph.web.operations import Data, mutate, query, window
+from kernelgraph.web.operations import Data, mutate, query
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
 from kernelgraph.workflows.actors import StaffRole
 
-_PROJECTS = """
-query AdminProjects($search: String, $first: Int, $after: String, $last: Int, $before: String) {
-  projects(search: $search, first: $first, after: $after, last: $last, before: $before) {
-    totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor } nodes { id slug name }
+_PROJECTS = paged("""
+query AdminProjects($search: String, $window: Window) {
+  projects(search: $search, $window) {
+    totalCount pageInfo { ...Paging } nodes { id slug name }
   }
 }
-"""
+""")
 _RENAME = mutation("renameProject", "RenameProjectInput", "project { slug name }")
 
 

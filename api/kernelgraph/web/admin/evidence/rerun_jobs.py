@@ -5,18 +5,17 @@ from starlette.requests import Request
 from kernelgraph.domain.evidence.rerun_jobs import JobState
 from kernelgraph.web.admin.pages import ANY_ROLE, Tab, staff_page
 from kernelgraph.web.admin.parameters import filters
-from kernelgraph.web.operations import Data, page_size, query, window
+from kernelgraph.web.operations import Data, query
+from kernelgraph.web.paging import page_size, paged, window
 
-_JOBS = """
-query AdminRerunJobs(
-  $runner: ID, $state: RerunJobState, $most: Int!, $first: Int, $after: String, $last: Int, $before: String
-) {
+_JOBS = paged("""
+query AdminRerunJobs($runner: ID, $state: RerunJobState, $most: Int!, $window: Window) {
   runners(first: $most) {
     nodes { id name operator revokedAt activity { lastContactAt gpu confirmed contradicted failed } }
   }
   review {
-    rerunJobs(runner: $runner, state: $state, first: $first, after: $after, last: $last, before: $before) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    rerunJobs(runner: $runner, state: $state, $window) {
+      totalCount pageInfo { ...Paging }
       nodes {
         state leasedAt endedAt failure
         runner { name } run { digest title } rerun { agreement { verdict } observed { display } }
@@ -24,7 +23,7 @@ query AdminRerunJobs(
     }
   }
 }
-"""
+""")
 
 
 @staff_page("/admin/jobs", role=ANY_ROLE, tab=Tab(140, "Jobs"), template="rerun_jobs.html")

@@ -6,23 +6,24 @@ from starlette.responses import Response
 from kernelgraph.web import paths
 from kernelgraph.web.admin.pages import Tab, staff_page
 from kernelgraph.web.admin.parameters import chosen_action
-from kernelgraph.web.operations import Data, mutate, query, window
+from kernelgraph.web.operations import Data, mutate, query
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
 from kernelgraph.workflows.actors import StaffRole
 
-_RUNNERS = """
-query AdminRunners($first: Int, $after: String, $last: Int, $before: String) {
-  runners(first: $first, after: $after, last: $last, before: $before) {
-    totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+_RUNNERS = paged("""
+query AdminRunners($window: Window) {
+  runners($window) {
+    totalCount pageInfo { ...Paging }
     nodes {
       id name operator publicKey registeredAt revokedAt revocationReason viewerCanRevoke
       activity { lastContactAt confirmed contradicted failed }
     }
   }
 }
-"""
+""")
 _REGISTER = mutation("registerRunner", "RegisterRunnerInput")
 _REVOKE = mutation("revokeRunner", "RevokeRunnerInput")
 _ACTIONS = {

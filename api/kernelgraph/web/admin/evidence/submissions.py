@@ -5,25 +5,25 @@ from starlette.responses import Response
 
 from kernelgraph.web.admin.pages import Tab, staff_page
 from kernelgraph.web.admin.parameters import chosen_action, filters, return_path
-from kernelgraph.web.operations import Data, found, mutate, query, window
+from kernelgraph.web.errors import found
+from kernelgraph.web.operations import Data, mutate, query
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.previews import PREVIEW_FIELDS
 from kernelgraph.web.rendering import redirect
 from kernelgraph.workflows.actors import StaffRole
 
-_QUEUE = """
-query AdminSubmissions(
-  $state: SubmissionState, $author: String, $first: Int, $after: String, $last: Int, $before: String
-) {
+_QUEUE = paged("""
+query AdminSubmissions($state: SubmissionState, $author: String, $window: Window) {
   review {
-    submissions(state: $state, author: $author, first: $first, after: $after, last: $last, before: $before) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    submissions(state: $state, author: $author, $window) {
+      totalCount pageInfo { ...Paging }
       nodes { id state submittedAt submitter { id login } preview { title warnings } }
     }
   }
 }
-"""
+""")
 _SUBMISSION = """
 query AdminSubmission($id: ID!) {
   node(id: $id) {

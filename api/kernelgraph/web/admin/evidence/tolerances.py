@@ -8,7 +8,9 @@ from starlette.responses import Response
 from kernelgraph.web import paths
 from kernelgraph.web.admin.pages import Tab, staff_page
 from kernelgraph.web.admin.parameters import filters
-from kernelgraph.web.operations import Data, found, mutate, query, window
+from kernelgraph.web.errors import found
+from kernelgraph.web.operations import Data, mutate, query
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.rendering import redirect
@@ -16,13 +18,13 @@ from kernelgraph.workflows.actors import StaffRole
 
 _FIELDS = "fragment Tolerated on Protocol { id digest title harnessName harnessVersion timer tolerance }"
 _ALL = (
-    """
-query AdminTolerances($first: Int, $after: String, $last: Int, $before: String) {
-  protocols(first: $first, after: $after, last: $last, before: $before) {
-    totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor } nodes { ...Tolerated }
+    paged("""
+query AdminTolerances($window: Window) {
+  protocols($window) {
+    totalCount pageInfo { ...Paging } nodes { ...Tolerated }
   }
 }
-"""
+""")
     + _FIELDS
 )
 _ONE = "query AdminTolerance($digest: String!) { protocol(digest: $digest) { ...Tolerated } }" + _FIELDS

@@ -4,8 +4,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from kernelgraph.web.errors import found
 from kernelgraph.web.files.xml_documents import xml_response
-from kernelgraph.web.operations import Data, found, public_query
+from kernelgraph.web.operations import Data, public_query
 
 _RUN = """
 query Badge($id: ID!) {

@@ -5,25 +5,27 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kernelgraph.web import paths
-from kernelgraph.web.operations import found, mutate, query, signed_in_form, window
+from kernelgraph.web.errors import found
+from kernelgraph.web.operations import mutate, query, signed_in_form
+from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.mutations import mutation
 from kernelgraph.web.public.fragments import AGREEMENT, ATTESTATION, REPLY
 from kernelgraph.web.public.runs.run_page import run_page
 from kernelgraph.web.rendering import page, redirect
 
 _THREAD = (
-    """
-query AttestationThread($id: ID!, $first: Int, $after: String, $last: Int, $before: String) {
+    paged("""
+query AttestationThread($id: ID!, $window: Window) {
   node(id: $id) {
     ... on Attestation {
       ...PublicAttestation state run { digest title }
-      replies(first: $first, after: $after, last: $last, before: $before) {
-        totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor } nodes { ...PublicReply }
+      replies($window) {
+        totalCount pageInfo { ...Paging } nodes { ...PublicReply }
       }
     }
   }
 }
-"""
+""")
     + ATTESTATION
     + AGREEMENT
     + REPLY

@@ -10,9 +10,11 @@ from starlette.routing import Route
 
 from kernelgraph.domain.text import short
 from kernelgraph.web import paths
+from kernelgraph.web.errors import found
 from kernelgraph.web.files.downloads import download
 from kernelgraph.web.filters import pretty_json
-from kernelgraph.web.operations import Data, found, page_size, query, window
+from kernelgraph.web.operations import Data, query
+from kernelgraph.web.paging import page_size, paged, window
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.web.public.fragments import AGREEMENT, ATTESTATION, REPLY
 from kernelgraph.web.public.plots import agreement_plot
@@ -54,12 +56,9 @@ fragment RunRecord on Run {
 """
 
 _PAGE = (
-    """
+    paged("""
 query RunPage(
-  $id: ID!, $most: Int!, $replies: Int!
-  $statementsFirst: Int, $statementsAfter: String, $statementsLast: Int, $statementsBefore: String
-  $first: Int, $after: String, $last: Int, $before: String
-  $rerunsFirst: Int, $rerunsAfter: String, $rerunsLast: Int, $rerunsBefore: String
+  $id: ID!, $most: Int!, $replies: Int!, $statementsWindow: Window, $window: Window, $rerunsWindow: Window
 ) {
   run(id: $id) {
     ...RunRecord viewerFollows
@@ -67,8 +66,8 @@ query RunPage(
     bibtex: citation(format: BIBTEX)
     csl: citation(format: CSL_JSON)
     evidenceHistory { at level reason }
-    reruns(first: $rerunsFirst, after: $rerunsAfter, last: $rerunsLast, before: $rerunsBefore) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    reruns($rerunsWindow) {
+      totalCount pageInfo { ...Paging }
       nodes {
         id observedAt gpu observed { display }
         runner { name operator revokedAt }
@@ -76,18 +75,16 @@ query RunPage(
       }
     }
     maintainers { login } viewerCanAddStatement
-    statements(
-      first: $statementsFirst, after: $statementsAfter, last: $statementsLast, before: $statementsBefore
-    ) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor } nodes { ...PublicReply }
+    statements($statementsWindow) {
+      totalCount pageInfo { ...Paging } nodes { ...PublicReply }
     }
     attestationSummary { reproduced couldNotReproduce regressionObserved medianRatio }
     measured: attestations(first: $most) {
       pageInfo { hasNextPage }
       nodes { byMaintainer author { login } observed { display } agreement { verdict ratio } }
     }
-    attestations(first: $first, after: $after, last: $last, before: $before) {
-      totalCount pageInfo { hasPreviousPage startCursor hasNextPage endCursor }
+    attestations($window) {
+      totalCount pageInfo { ...Paging }
       nodes {
         ...PublicAttestation
         replies(last: $replies) { pageInfo { hasPreviousPage } nodes { ...PublicReply } }
@@ -95,7 +92,7 @@ query RunPage(
     }
   }
 }
-"""
+""")
     + _RECORD
     + AGREEMENT
     + ATTESTATION
