@@ -2,11 +2,13 @@
 
 import asyncio
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import count
 from random import Random
 
 import httpx2
 import pytest
+from graphql import get_named_type, is_leaf_type, is_required_argument
 
 from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.ids import global_id
@@ -16,7 +18,7 @@ from kernelgraph_db.database import CHANGES_CHANNEL
 from tests.builders import digest, ranked_bundle
 from tests.graph.random_queries import QueryWriter
 from tests.graph.test_permissions import MUTATIONS, OK
-from tests.graph.world import World
+from tests.graph.world import SCHEMA, World, bearer
 from tests.server.api.test_response_cache import cache_is
 from tests.support.waiting import eventually
 
@@ -35,11 +37,41 @@ BY_AUTHOR = "query ($id: ID!) { node(id: $id) { ... on User { attestations { tot
 NODE = "query ($id: ID!) { node(id: $id) { id } }"
 # The fields that lead to what people write.
 FAVOURED = {"run", "runs", "nodes", "attestations", "attestationSummary", "author", "replies", "totalCount"}
-# A job can be made only while no other waits, and deleting an account takes a caller away.
-ANY_WRITES = [name for name in MUTATIONS if "Job" not in name and name != "deleteAccount"]
 COMMUNITY_WRITES = [
-    name for name in ANY_WRITES if any(word in name for word in ("Attestation", "Reply", "Claim", "User"))
+    name for name in MUTATIONS if any(word in name for word in ("Attestation", "Reply", "Claim", "User"))
 ]
+# Where the things that `World` makes show in public: a query around a selection, and that selection's type.
+PLACES = {
+    "{ runs(first: 3) { nodes { %s } } }": "Run",
+    "{ runs(last: 3) { nodes { attestations(first: 3) { nodes { %s } } } } }": "Attestation",
+    "{ projects(first: 50) { nodes { %s } } }": "Project",
+    "{ protocols { nodes { %s } } }": "Protocol",
+    "{ advisories { nodes { %s } } }": "Advisory",
+    "{ runners { nodes { %s } } }": "Runner",
+}
+# No anonymous caller can see what these do. Every other mutation has to change one of the answers compared.
+UNSEEN = set()
+
+
+def plain_fields(kind):
+    fields = sorted(kind.fields.items())
+    return {name: field for name, field in fields if not any(map(is_required_argument, field.args.values()))}
+
+
+def leaves_of(kind):
+    """Its scalar fields. For a connection, those of its nodes."""
+    if "nodes" in kind.fields:
+        return f"totalCount nodes {{ {leaves_of(get_named_type(kind.fields['nodes'].type))} }}"
+    names = [name for name, field in plain_fields(kind).items() if is_leaf_type(get_named_type(field.type))]
+    return " ".join(name for name in names if name not in ("citation", "manifest")) or "__typename"
+
+
+def selections_of(kind):
+    """Each relation has a query to itself, since an answer with many is dropped for the sake of any."""
+    yield leaves_of(kind)
+    for name, field in plain_fields(kind).items():
+        if not is_leaf_type(target := get_named_type(field.type)):
+            yield f"{name}{'(first: 3)' if 'first' in field.args else ''} {{ {leaves_of(target)} }}"
 
 
 class Favouring(Random):
@@ -66,6 +98,23 @@ class Workers:
         body = {"query": query, "variables": variables}
         return (await self.client.post(f"{api.url}/graphql", json=body)).json()
 
+    async def compare(self, queries, after):
+        """The answers, which have to be the same with and without a cache."""
+        await self.settle()
+        expected = await asyncio.gather(*(self.uncached.execute(*query) for query in queries))
+        # Each worker has every other query. They go together, so that they share statements.
+        asked = (self.ask(self.apis[n % 2], *query) for n, query in enumerate(queries))
+        for query, answer, fresh in zip(queries, await asyncio.gather(*asked), expected, strict=True):
+            assert answer == fresh, f"after {after}: {query}"
+        return expected
+
+    async def prepare(self, mutation):
+        """Choose a caller who may run it, and make its input."""
+        outcomes, template = MUTATIONS[mutation]
+        callers = ("owner", "moderator", "admin")
+        self.world.caller = next(each for each in callers if outcomes[each] == OK)
+        return await self.world.fill(template)
+
     async def attest(self, caller, run):
         fields = {"run": run, "type": "REPRODUCED", "body": "Text.", "observed": "1 us"}
         assert await self.world.attempt(caller, "postAttestation", fields) == OK
@@ -73,8 +122,7 @@ class Workers:
 
 @pytest.fixture
 def settings(database_url):
-    """Links are the same from every worker."""
-    return Settings(database_url=database_url, public_url="http://127.0.0.1", log_level="warning")
+    return Settings(database_url=database_url, log_level="warning")
 
 
 @pytest.fixture
@@ -100,7 +148,11 @@ async def workers(start_api, services, make_token, publish, superuser, monkeypat
         heard[" ".join(tags)].add(self)
 
     monkeypatch.setattr(ResponseCache, "drop", noted)
-    world, other = World(start_api(), services, make_token, publish), start_api()
+    first = start_api()
+    # Links are the same from every worker.
+    other = start_api(public_url=first.url)
+    services = replace(services, settings=services.settings.model_copy(update={"public_url": first.url}))
+    world = World(first, services, make_token, publish)
     await world.populate()
     for api in (world.api, other):
         await cache_is(api, usable=True)
@@ -114,6 +166,36 @@ async def runs(publish):
     bundle = ranked_bundle(1000, 2000, 3000)
     await publish(bundle)
     return [digest(each) for each in bundle["runs"]]
+
+
+async def test_cached_answers_follow_every_mutation(workers, hits):
+    world, unseen = workers.world, set()
+    assert set(MUTATIONS) == set(SCHEMA.mutation_type.fields)
+    everywhere = [
+        (place % selection, {})
+        for place, kind in PLACES.items()
+        for selection in selections_of(SCHEMA.get_type(kind))
+    ]
+    everywhere += [(query, {}) for query in (CATALOG, ALL_RUNS, COUNTS)]
+    for name in MUTATIONS:
+        fields, queries = await workers.prepare(name), list(everywhere)
+        if name == "suspendUser":
+            world.headers["poster"] = bearer(await world.make_token("poster"))
+            await workers.attest("poster", digest(ranked_bundle(1000)["runs"][0]))
+            viewer = await world.api.data("{ viewer { user { id } } }", headers=world.headers["poster"])
+            poster = viewer["viewer"]["user"]["id"]
+            fields |= {"user": poster, "hidePosts": True}
+        if "digest" in fields:
+            queries.append(("query ($digest: String!) { artifactText(digest: $digest) }", fields))
+        before = await workers.compare(queries, f"preparing {name}")
+        assert [each for each in before if "errors" in each] == []
+        assert await world.attempt(world.caller, name, fields) == OK, name
+        if await workers.compare(queries, name) == before:
+            unseen.add(name)
+    assert unseen == UNSEEN
+    hits.clear()
+    await workers.compare(everywhere, "nothing")
+    assert len(hits) == len(everywhere)
 
 
 async def test_cached_answers_follow_random_writes(workers, runs, hits):
@@ -137,26 +219,18 @@ async def test_cached_answers_follow_random_writes(workers, runs, hits):
 
     async def compare(write):
         nonlocal last
-        await workers.settle()
-        expected = await asyncio.gather(*(workers.uncached.execute(*query) for query in queries))
-        # Each worker has every other query. They go together, so that they share statements.
-        asked = (workers.ask(workers.apis[n % 2], *query) for n, query in enumerate(queries))
-        for query, answer, fresh in zip(queries, await asyncio.gather(*asked), expected, strict=True):
-            assert answer == fresh, f"after {write}: {query}"
+        expected = await workers.compare(queries, write)
         seen["changed"] += sum(old != new for old, new in zip(last or expected, expected, strict=True))
         last = expected
 
     await compare("nothing")
     for _ in range(WRITES):
-        roll = random.random()
-        if roll < 0.4:
+        if random.random() < 0.5:
             await workers.attest(random.choice(["owner", "stranger", "curator"]), random.choice(runs))
             await compare("an attestation")
             continue
-        name = random.choice(COMMUNITY_WRITES if roll < 0.8 else ANY_WRITES)
-        outcomes, template = MUTATIONS[name]
-        world.caller = next(each for each in ("owner", "admin") if outcomes[each] == OK)
-        fields = await world.fill(template)
+        name = random.choice(COMMUNITY_WRITES)
+        fields = await workers.prepare(name)
         await compare(f"preparing {name}")
         assert await world.attempt(world.caller, name, fields) == OK
         await compare(name)
