@@ -1,72 +1,53 @@
-"""Which writes can change which reads.
+"""Which writes can change which reads: those that share a tag.
 
-A read collects tags from the tables that its statements name, and a write announces tags. The write can
-change the read only if they share one. A write without tags can change anything.
+A tag is a table's name. A commit has those of the tables that it wrote, which the trigger `announce_write`
+reports. A read has those of the tables that its statements name, directly or through views and functions.
+
+New attestations are too frequent for that. One has the tag of its run and `ANY_RUN`, and a read of
+attestations has `ANY_RUN` unless it says which runs it is about.
 """
 
 import re
-from collections.abc import Awaitable, Coroutine, Iterable, Iterator
+from collections.abc import Awaitable, Coroutine, Iterable, Iterator, Set
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
-from kernelgraph_db.pools import Fetch, Row
+from kernelgraph_db.pools import Fetch, Row, Transaction
 
-# Read or wrote what the community or accounts role can write.
-COMMUNITY = "community"
-# Read or posted attestations, on whichever run.
-ATTESTATIONS = "attestations"
-# Shows today's date in UTC. No write has it: midnight is what changes such a read.
-TODAY = "today"
-
-# What posting an attestation writes, and the views and functions that read it.
-ATTESTATION_RELATIONS = frozenset(
-    {
-        "attestations",
-        "attestation_stances",
-        "capped_actions",
-        "events",
-        "idempotency_keys",
-        "rerun_queue_changes",
-        "spend_quota",
-    }
-)
-# The same for all that the two roles can write. A test holds both sets to the database.
-COMMUNITY_RELATIONS = ATTESTATION_RELATIONS | {
-    "api_tokens",
-    "audit_events",
-    "audit_head",
-    "derived_history_entries",
-    "event_topics",
-    "follows",
-    "form_state",
-    "history_entries",
-    "inquiries",
-    "inquiry_messages",
-    "issue_report_events",
-    "issue_reports",
-    "notifications",
-    "people",
-    "project_claims",
-    "replies",
-    "rerun_queue",
-    "revocations",
-    "run_maintainers",
-    "sessions",
-    "sign_in_attempts",
-    "sign_in_links",
-    "staff_roles",
-    "submissions",
-    "users",
-    "webhook_deliveries",
-    "webhooks",
-}
+CHANGES_CHANNEL = "kernelgraph_changes"
+# A publication can change any read, since a worker keeps values of the catalog until the next one.
+EVERYTHING = "publications"
+ANY_RUN = "run:any"
+# The read shows today's date in UTC. No write has this tag: midnight is what changes it.
+TODAY = "@today"
+# Nothing would tell when the read has changed, as for a table without the trigger.
+UNANNOUNCED = "@unannounced"
+# The read has an `of_each_run` piece.
+_OF_NAMED_RUNS = "@named-runs"
+_ATTESTATIONS = "attestations"
 
 _WORD = re.compile(r"\w+")
+_COMMENT_OR_STRING = re.compile(r"--[^\n]*|/\*.*?\*/|'[^']*'", re.DOTALL)
 _ONLY_RUNS = re.compile(r"/\* only runs \$(\d+) \*/")
-# The innermost marked piece.
-_OF_EACH_RUN = re.compile(r"/\* of each run \*/(?:(?!/\* of each run \*/).)*?/\* end \*/", re.DOTALL)
+_INNERMOST_OF_EACH_RUN = re.compile(
+    r"/\* of each run \*/(?:(?!/\* of each run \*/).)*?/\* end \*/", re.DOTALL
+)
+
+_TABLES = """
+    select relname, exists (
+        select from pg_trigger join pg_proc on pg_proc.oid = tgfoid
+        where tgrelid = pg_class.oid and proname = 'announce_write' and tgenabled <> 'D'
+    )
+    from pg_class where relnamespace = 'public'::regnamespace and relkind in ('r', 'p', 'm', 'f')
+"""
+_DEFINITIONS = """
+    select viewname, definition from pg_views where schemaname = 'public'
+    union all
+    select proname, coalesce(pg_get_function_sqlbody(oid), prosrc) from pg_proc
+    where pronamespace = 'public'::regnamespace
+"""
 
 _collected: ContextVar[set[str] | None] = ContextVar("collected_tags", default=None)
 
@@ -90,9 +71,15 @@ def tag_runs(run_ids: Iterable[int]) -> None:
         tags.update(map(_run_tag, run_ids))
 
 
-def of_attesting(run_ids: Iterable[int]) -> list[str]:
-    """The tags of a transaction that does nothing but post attestations on these runs."""
-    return [ATTESTATIONS, *map(_run_tag, run_ids)]
+def tag_todays_date() -> None:
+    if (tags := _collected.get()) is not None:
+        tags.add(TODAY)
+
+
+def tag_unknown_read() -> None:
+    """Keep the answer out of the cache, for a read whose statements are not seen here."""
+    if (tags := _collected.get()) is not None:
+        tags.add(UNANNOUNCED)
 
 
 @contextmanager
@@ -111,55 +98,87 @@ def collected() -> set[str] | None:
     return _collected.get()
 
 
-def tagging(fetch: Fetch) -> Fetch:
-    """The same function, with its statements' tags collected."""
-
-    def tag_and_fetch(query: str, /, *args: Any) -> Coroutine[Any, Any, list[Row]]:
-        if (tags := _collected.get()) is None:
-            return fetch(query, *args)
-        fixed, runs_at, of_rows = _of_text(query)
-        tags.update(fixed)
-        if runs_at is not None:
-            runs = args[runs_at]
-            tags.update(map(_run_tag, [runs] if isinstance(runs, int) else runs))
-        return _tagging_rows(fetch(query, *args), tags) if of_rows else fetch(query, *args)
-
-    return tag_and_fetch
+def of_answer(tags: Set[str]) -> Set[str]:
+    """What was collected for a whole answer. If its reader named no run, any run may be meant."""
+    if _OF_NAMED_RUNS not in tags:
+        return tags
+    rest = tags - {_OF_NAMED_RUNS}
+    return rest if any(tag.startswith("run:") for tag in tags) else rest | {ANY_RUN}
 
 
-async def _tagging_rows(statement: Awaitable[list[Row]], tags: set[str]) -> list[Row]:
+async def written_in(tx: Transaction) -> set[str]:
+    """The tags that this transaction will announce when it commits."""
+    written = await tx.fetchval("select current_setting('kernelgraph.written', true)")
+    return set((written or "").split())
+
+
+class Relations:
+    """The tags that each table, view and function of a database gives to a statement that names it."""
+
+    def __init__(self, tags: dict[str, set[str]]) -> None:
+        self._tags = tags
+        self._of_statement = lru_cache(maxsize=512)(self._work_out)
+
+    @classmethod
+    async def load(cls, connection: Transaction) -> Self:
+        tags = {
+            name: {name if announced else UNANNOUNCED} for name, announced in await connection.fetch(_TABLES)
+        }
+        words: dict[str, set[str]] = {}
+        for name, definition in await connection.fetch(_DEFINITIONS):
+            words.setdefault(name, set()).update(_WORD.findall(definition.lower()))
+
+        def reached_from(name: str, seen: set[str]) -> set[str]:
+            for word in words.get(name, set()) - seen:
+                seen.add(word)
+                reached_from(word, seen)
+            return seen
+
+        through = {name: _union(tags, reached_from(name, {name})) for name in words}
+        return cls(tags | through)
+
+    def tagging(self, fetch: Fetch) -> Fetch:
+        """The same function, with its statements' tags collected."""
+
+        def tag_and_fetch(query: str, /, *args: Any) -> Coroutine[Any, Any, list[Row]]:
+            if (tags := _collected.get()) is None:
+                return fetch(query, *args)
+            fixed, runs_at = self._of_statement(query)
+            tags.update(fixed)
+            if runs_at is not None:
+                runs = args[runs_at]
+                tag_runs([runs] if isinstance(runs, int) else runs)
+            return _tagging_rows(fetch(query, *args)) if _OF_NAMED_RUNS in fixed else fetch(query, *args)
+
+        return tag_and_fetch
+
+    def _work_out(self, query: str) -> tuple[set[str], int | None]:
+        """A statement's fixed tags, and which of its arguments names its runs."""
+        tags, unmarked = self._named_in(query), query
+        while _INNERMOST_OF_EACH_RUN.search(unmarked):
+            unmarked = _INNERMOST_OF_EACH_RUN.sub(" ", unmarked)
+            tags.add(_OF_NAMED_RUNS)
+        if _ATTESTATIONS not in self._named_in(unmarked):
+            return tags, None
+        if marked := _ONLY_RUNS.match(
+            query.lstrip()
+        ):  # at the start, so a subquery cannot speak for the rest
+            return tags, int(marked[1]) - 1
+        return tags | {ANY_RUN}, None
+
+    def _named_in(self, sql: str) -> set[str]:
+        """A column or an alias with a table's name counts too, which is slower and never stale."""
+        return _union(self._tags, _WORD.findall(_COMMENT_OR_STRING.sub(" ", sql).lower()))
+
+
+async def _tagging_rows(statement: Awaitable[list[Row]]) -> list[Row]:
     rows = await statement
-    tags.update(_run_tag(row["id"]) for row in rows if isinstance(row.get("id"), int))
+    tag_runs(row["id"] for row in rows if isinstance(row.get("id"), int))
     return rows
 
 
-def tag_todays_date() -> None:
-    if (tags := _collected.get()) is not None:
-        tags.add(TODAY)
-
-
-def tag_unknown_read() -> None:
-    if (tags := _collected.get()) is not None:
-        tags.update((COMMUNITY, ATTESTATIONS))
-
-
-@lru_cache(maxsize=512)
-def _of_text(query: str) -> tuple[tuple[str, ...], int | None, bool]:
-    """A statement's fixed tags, which argument names its runs, and whether its rows name them.
-
-    A mere word counts, to be safe.
-    """
-    rest = query
-    while _OF_EACH_RUN.search(rest):
-        rest = _OF_EACH_RUN.sub(" ", rest)
-    words, of_rows = set(_WORD.findall(rest.lower())), rest != query
-    if words.isdisjoint(COMMUNITY_RELATIONS) and not of_rows:
-        return (), None, False
-    if words.isdisjoint(ATTESTATION_RELATIONS):
-        return (COMMUNITY,), None, of_rows
-    if marked := _ONLY_RUNS.match(query.lstrip()):  # at the start, so a subquery cannot speak for the rest
-        return (COMMUNITY,), int(marked[1]) - 1, of_rows
-    return (COMMUNITY, ATTESTATIONS), None, of_rows
+def _union(tags: dict[str, set[str]], names: Iterable[str]) -> set[str]:
+    return {tag for name in names for tag in tags.get(name, ())}
 
 
 def _run_tag(run_id: int) -> str:

@@ -3,12 +3,12 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import asyncpg
 
+from kernelgraph_db.change_tags import CHANGES_CHANNEL, EVERYTHING
 from kernelgraph_db.connections import connect
-from kernelgraph_db.database import CHANGES_CHANNEL
 from kernelgraph_db.pools import CONNECT_ERRORS, connect_failure
 
 _PING_SECONDS = 0.25
@@ -20,17 +20,11 @@ logger = logging.getLogger(__name__)
 
 
 class ChangeListener:
-    """Calls `on_change` after each write, or `on_tagged_change` if it is given and the write has tags."""
+    """Calls `on_change` with the tags of each write."""
 
-    def __init__(
-        self,
-        url: str,
-        on_change: Callable[[], None],
-        on_tagged_change: Callable[[list[str]], None] | None = None,
-    ) -> None:
+    def __init__(self, url: str, on_change: Callable[[Collection[str]], None]) -> None:
         self._url = url
         self._on_change = on_change
-        self._on_tagged_change = on_tagged_change
         self._trusted_until = 0.0
 
     @property
@@ -53,16 +47,13 @@ class ChangeListener:
             await asyncio.sleep(_PING_SECONDS)
 
     def _notified(self, _connection: object, _pid: int, _channel: str, payload: object) -> None:
-        if payload and self._on_tagged_change:
-            self._on_tagged_change(str(payload).split())
-        else:
-            self._on_change()
+        self._on_change(str(payload).split())
 
     async def _listen(self) -> None:
         connection = await connect(self._url, name="kernelgraph listener", command_timeout=_TIMEOUT_SECONDS)
         try:
             await connection.add_listener(CHANGES_CHANNEL, self._notified)
-            self._on_change()  # Anything may have happened while nobody listened.
+            self._on_change([EVERYTHING])  # Anything may have happened while nobody listened.
             while True:
                 asked = time.monotonic()
                 await connection.execute("select")

@@ -23,7 +23,6 @@ from kernelgraph_db.pools import (
 from kernelgraph_db.replica import Replica
 
 __all__ = [
-    "CHANGES_CHANNEL",
     "Database",
     "DatabaseUnavailable",
     "Reader",
@@ -32,10 +31,6 @@ __all__ = [
     "Session",
     "Transaction",
 ]
-
-CHANGES_CHANNEL = "kernelgraph_changes"
-# A notification holds 8,000 bytes.
-_MAX_ANNOUNCED_RUNS = 300
 
 
 class Role(StrEnum):
@@ -71,30 +66,30 @@ class Reader:
         return rows[0][0] if rows else None
 
 
-def _tags_of_write(role: Role, attested_runs: Collection[int]) -> list[str]:
-    if role is Role.EVIDENCE:
-        return []
-    if 0 < len(attested_runs) <= _MAX_ANNOUNCED_RUNS:
-        return change_tags.of_attesting(attested_runs)
-    return [change_tags.COMMUNITY]
-
-
 class Database:
     """One PostgreSQL database. `reader` runs single statements; `transaction` is the only way to write."""
 
-    def __init__(self, readers: Pool, writers: Pool, role_names: dict[Role, str], *, pooler: bool) -> None:
+    def __init__(
+        self,
+        readers: Pool,
+        writers: Pool,
+        role_names: dict[Role, str],
+        relations: change_tags.Relations,
+        *,
+        pooler: bool,
+    ) -> None:
         self._readers = readers
         self._busy_readers = BusyPool(readers)
         self._read: Fetch = self._read_pooled if pooler else self._busy_readers.fetch
         self._writers = writers
         self._role_names = role_names
         self._pooler = pooler
+        self._relations = relations
         self.batcher = Batcher(self)
         self.replica: Replica | None = None
-        self.reader: Session = Reader(change_tags.tagging(self._read))
-        # Both are called after each write that this process announces, the second with its tags.
-        self.on_change: list[Callable[[], None]] = []
-        self.on_tagged_change: list[Callable[[list[str]], None]] = []
+        self.reader: Session = Reader(relations.tagging(self._read))
+        # Called with the tags of each commit in this process that has any.
+        self.on_change: list[Callable[[Collection[str]], None]] = []
 
     @classmethod
     async def open(
@@ -104,14 +99,14 @@ class Database:
         try:
             async with borrowed(writers) as connection:
                 rows = await connection.fetch("select role, name from database_roles")
+                relations = await change_tags.Relations.load(connection)
         except BaseException:
             writers.terminate()
             raise
         role_names = {Role(row["role"]): row["name"] for row in rows}
         reader_role = role_names[Role.READER]
-        db = cls(
-            await open_reading_pool(url, pool_size, pooler, reader_role), writers, role_names, pooler=pooler
-        )
+        readers = await open_reading_pool(url, pool_size, pooler, reader_role)
+        db = cls(readers, writers, role_names, relations, pooler=pooler)
         if replica_url is not None:
             db.replica = await Replica.open(replica_url, url, reader_role, pool_size, pooler)
         return db
@@ -126,39 +121,27 @@ class Database:
     def anonymous_reader(self) -> Session:
         """Where one request's reads go if they may be up to a second behind. Take it anew for each."""
         if self.replica is not None and self.replica.usable:
-            return Reader(change_tags.tagging(self.replica.reader_with_fallback(self._read)))
+            return Reader(self._relations.tagging(self.replica.reader_with_fallback(self._read)))
         return self.reader
 
     @asynccontextmanager
-    async def transaction(
-        self, role: Role, *, announce: bool = True, attested_runs: Collection[int] = ()
-    ) -> AsyncIterator[Transaction]:
-        """A transaction under one role. The reader's sees one snapshot throughout.
-
-        A commit tells every worker to drop the cached responses that the role can change, unless
-        `announce` is off because no anonymous caller can see the write. One that does nothing but post
-        attestations names their runs in `attested_runs`, and then drops less.
-        """
+    async def transaction(self, role: Role) -> AsyncIterator[Transaction]:
+        """A transaction under one role. The reader's sees one snapshot throughout."""
         reading = role is Role.READER
-        announce = announce and not reading
         isolation = "repeatable_read" if reading else "read_committed"
         setup = f'set local role "{self._role_names[role]}"'
         if self._pooler:
             setup += "; set local jit = off"
-        tags = _tags_of_write(role, attested_runs)
-        if announce:
-            setup += f"; notify {CHANGES_CHANNEL}, '{' '.join(tags)}'"
         change_tags.tag_unknown_read()
         async with (
             borrowed(self._writers) as connection,
             atomic(connection, isolation=isolation, readonly=reading, setup=setup),
         ):
             yield connection
-        if announce:
+            tags = await change_tags.written_in(connection) if self.on_change else ()
+        if tags:
             for listener in self.on_change:
-                listener()
-            for tagged_listener in self.on_tagged_change:
-                tagged_listener(tags)
+                listener(tags)
 
     async def _read_pooled(self, query: str, /, *args: Any) -> list[Row]:
         async with borrowed(self._readers) as connection:

@@ -81,12 +81,12 @@ def create_app(settings: Settings | None = None) -> Starlette:
             places, sockets = route.subscriptions.places, route.subscriptions.sockets
             metrics.gauge("subscription_places", "Places that subscriptions take.", lambda: places.used)
             metrics.gauge("open_websockets", "WebSockets that are open.", lambda: sockets.used)
-            # This worker's own writes show at once, without waiting for the notification.
-            services.db.on_tagged_change.append(cache.drop)
             background = [asyncio.create_task(sequencing.watch(services))]
             background.append(asyncio.create_task(rerun_queue.watch(services)))
             background.append(asyncio.create_task(Dispatcher(services).run()))
             if cache.listener:
+                # This worker's own writes show at once, without waiting for the notification.
+                services.db.on_change.append(cache.drop)
                 background.append(asyncio.create_task(cache.listener.run()))
             try:
                 yield {"graphql_route": route}

@@ -40,7 +40,7 @@ class Key:
         """For a check that comes before the transaction, which must still ask for the first result."""
         if self.text is None:
             return False
-        async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+        async with services.db.transaction(Role.COMMUNITY) as tx:
             return await self.first_result(tx) is not None
 
     async def keep(self, tx: Transaction, result_id: int) -> None:

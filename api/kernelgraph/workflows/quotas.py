@@ -36,5 +36,5 @@ async def spend_attempt(services: Services, actor: Actor, action: str, limit: in
 
 
 async def _spend_first(services: Services, actor: Actor, action: str, limit: int) -> None:
-    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
         await spend(tx, actor, action, limit, setting="dry_runs")

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from kernelgraph_db.backups import BackupError, tools
 from kernelgraph_db.backups.archive import Archive, require_archive
-from kernelgraph_db.database import CHANGES_CHANNEL
+from kernelgraph_db.change_tags import CHANGES_CHANNEL, EVERYTHING
 from kernelgraph_db.local.programs import find_client_programs
 from kernelgraph_db.schema import inspecting, revision_of
 from kernelgraph_migrations import trigrams
@@ -129,7 +129,7 @@ def _closing(role_names: Mapping[str, str]) -> bytes:
             for role, name in role_names.items()
         ),
         "analyze",
-        f"notify {CHANGES_CHANNEL}",
+        f"notify {CHANGES_CHANNEL}, '{EVERYTHING}'",
         "commit",
     )
 

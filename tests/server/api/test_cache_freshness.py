@@ -14,7 +14,7 @@ from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.ids import global_id
 from kernelgraph.server.api.response_cache import ResponseCache
 from kernelgraph.settings import Settings
-from kernelgraph_db.database import CHANGES_CHANNEL
+from kernelgraph_db.change_tags import CHANGES_CHANNEL
 from tests.builders import digest, ranked_bundle
 from tests.graph.random_queries import QueryWriter
 from tests.graph.test_permissions import MUTATIONS, OK

@@ -9,10 +9,12 @@ from kernelgraph.server.api import response_cache
 from kernelgraph.server.api.response_cache import ResponseCache
 from kernelgraph.server.http.replies import JSON, make_reply
 from kernelgraph.settings import Settings
+from kernelgraph_db.change_tags import EVERYTHING, UNANNOUNCED
 from tests.builders import digest, ranked_bundle, run_document
 from tests.support.waiting import eventually
 
 NAME = "{ projects { nodes { name } } }"
+UNANNOUNCED_RENAMING = "set local session_replication_role = replica; update projects set name = name || '+'"
 LISTENERS = (
     "from pg_stat_activity where application_name = 'kernelgraph listener' and datname = current_database()"
 )
@@ -38,7 +40,7 @@ async def make_stale(api, superuser):
 
     async def stale():
         before = await name(api)
-        await superuser.execute("update projects set name = name || '+'")
+        await superuser.execute(UNANNOUNCED_RENAMING)
         return await name(api) == before and before
 
     return await eventually(stale, "an answer is served from the cache")
@@ -61,7 +63,7 @@ async def test_a_citation_is_cached_until_its_access_date_passes(start_api, publ
 
     async def stale():
         before = await api.data(query)
-        await superuser.execute("update projects set name = name || '+'")
+        await superuser.execute(UNANNOUNCED_RENAMING)
         return await api.data(query) == before and before
 
     cached, catalog = await eventually(stale, "a citation is cached"), await make_stale(api, superuser)
@@ -116,7 +118,7 @@ def test_the_cache_keeps_to_its_size_and_drops_the_least_used():
     cache = ResponseCache(Settings(response_cache_mb=1))
     reply = make_reply(200, b"x" * 50_000, JSON)
     for key in range(100):
-        cache.put(key, 10, reply, time.monotonic())
+        cache.put(key, 10, reply, time.monotonic(), ())
         assert cache.get(0) is reply
         assert cache.size <= 1024 * 1024
     assert cache.get(1) is None
@@ -126,15 +128,21 @@ def test_the_cache_keeps_to_its_size_and_drops_the_least_used():
 def test_an_answer_read_before_a_write_is_not_kept():
     cache = ResponseCache(Settings())
     started_at = time.monotonic()
-    cache.clear()
-    cache.put("key", 3, make_reply(200, b"{}", JSON), started_at)
+    cache.drop([EVERYTHING])
+    cache.put("key", 3, make_reply(200, b"{}", JSON), started_at, ())
+    assert cache.get("key") is None
+
+
+def test_an_answer_whose_changes_nobody_announces_is_not_kept():
+    cache = ResponseCache(Settings())
+    cache.put("key", 3, make_reply(200, b"{}", JSON), time.monotonic(), ["users", UNANNOUNCED])
     assert cache.get("key") is None
 
 
 def test_a_tagged_write_drops_and_keeps_out_only_what_shares_a_tag(monkeypatch):
     monkeypatch.setattr(response_cache, "_REMEMBERED_TAGS", 2)
     cache, reply = ResponseCache(Settings()), make_reply(200, b"{}", JSON)
-    answers = {"catalog": [], "one": ["community", "run:1"], "two": ["community", "run:2"]}
+    answers = {"catalog": [], "one": ["users", "run:1"], "two": ["users", "run:2"]}
 
     def put_all(started_at):
         for key, tags in answers.items():
@@ -145,7 +153,7 @@ def test_a_tagged_write_drops_and_keeps_out_only_what_shares_a_tag(monkeypatch):
 
     before = time.monotonic()
     put_all(before)
-    cache.drop(["attestations", "run:1"])
+    cache.drop(["run:any", "run:1"])
     put_all(before)
     assert kept() == ["catalog", "two"]
     cache.drop(["run:3", "run:4"])  # and the write on run 1 is no longer remembered by its tag
@@ -153,9 +161,9 @@ def test_a_tagged_write_drops_and_keeps_out_only_what_shares_a_tag(monkeypatch):
     assert kept() == ["catalog", "two"]
     put_all(time.monotonic())
     assert kept() == list(answers)
-    cache.drop(["community"])
+    cache.drop(["users"])
     assert kept() == ["catalog"]
-    cache.drop([])
+    cache.drop([EVERYTHING])
     assert (kept(), cache.size) == ([], 0)
 
 

@@ -103,7 +103,7 @@ async def test_an_old_token_does_not_bring_a_deleted_account_back(site, oidc):
 
 async def test_only_the_use_that_makes_the_account_drops_cached_responses(site, oidc):
     changes = []
-    site.app.state.services.db.on_change.append(lambda: changes.append("dropped"))
+    site.app.state.services.db.on_change.append(changes.append)
     for _ in range(2):
         await site.data(VIEWER, token=oidc.sign(oidc.claims()))
-    assert changes == ["dropped"]
+    assert changes == [{"people", "users"}]

@@ -127,7 +127,9 @@ class GraphQLRoute:
             private = ((b"cache-control", b"private"),) if has_credentials else ()
             reply = make_reply(200, answer.body, media_type, _VARY, *private, etag=etag)
         if tags is not None and answer.cacheable:
-            self._cache.put(key, len(content) + len(content_type or b""), reply, started_at, tags)
+            self._cache.put(
+                key, len(content) + len(content_type or b""), reply, started_at, change_tags.of_answer(tags)
+            )
         return reply
 
     async def _prepare(self, parameters: Parameters) -> Operation:

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from kernelgraph.server.http.replies import Reply
 from kernelgraph.settings import Settings
-from kernelgraph_db.change_tags import ATTESTATIONS, COMMUNITY, TODAY
+from kernelgraph_db.change_tags import EVERYTHING, TODAY, UNANNOUNCED
 from kernelgraph_db.changes import ChangeListener
 from kernelgraph_db.replica import MAX_LAG_SECONDS
 
 _ENTRY_OVERHEAD_BYTES = 800
-_TAG_BYTES = 350
+# A tag that no other entry has needs a set of its own in the index.
+_TAG_BYTES, _NEW_TAG_BYTES = 100, 350
 # A response larger than this share of the cache is not cached.
 _LARGEST_SHARE = 1 / 16
 # This long after a write, a replica that is still being read has seen it too.
@@ -42,13 +43,13 @@ class ResponseCache:
         self._all_written_at = 0.0
         self.size = 0
         url = settings.database_listen_url or (None if settings.database_pooler else settings.database_url)
-        self.listener = ChangeListener(url, self.clear, self.drop) if url and self._capacity else None
+        self.listener = ChangeListener(url, self.drop) if url and self._capacity else None
 
     @property
     def usable(self) -> bool:
         return self.listener is not None and self.listener.live
 
-    def clear(self) -> None:
+    def _clear(self) -> None:
         self._entries.clear()
         self._keys_by_tag.clear()
         self._written_at.clear()
@@ -56,9 +57,10 @@ class ResponseCache:
         self.size = 0
 
     def drop(self, tags: Collection[str]) -> None:
-        """Drop what a write with these tags may have changed. Without any, that is everything."""
-        if not tags:
-            self.clear()
+        """Drop what a write with these tags may have changed."""
+        if EVERYTHING in tags:
+            self._clear()
+            return
         for tag in tags:
             for key in list(self._keys_by_tag.get(tag, ())):
                 self._remove(key)
@@ -83,12 +85,13 @@ class ResponseCache:
         key_size: int,
         reply: Reply,
         started_at: float,
-        tags: Collection[str] = (COMMUNITY, ATTESTATIONS),
+        tags: Collection[str],
     ) -> None:
-        """Cache a reply, unless a write that concerns it may have come after its reads."""
-        size = key_size + len(reply.body) + _ENTRY_OVERHEAD_BYTES + _TAG_BYTES * len(tags)
+        """Cache a reply, unless a write that concerns it may have come after its reads, or go unheard."""
+        size = key_size + len(reply.body) + _ENTRY_OVERHEAD_BYTES
+        size += sum(_TAG_BYTES if tag in self._keys_by_tag else _NEW_TAG_BYTES for tag in tags)
         written_at = max([self._all_written_at, *(self._written_at.get(tag, 0) for tag in tags)])
-        stale = started_at <= written_at + self._settle_seconds
+        stale = UNANNOUNCED in tags or started_at <= written_at + self._settle_seconds
         if stale or size > self._capacity * _LARGEST_SHARE or key in self._entries:
             return
         while self.size + size > self._capacity:

@@ -65,7 +65,7 @@ async def keep_response(services: Services, secret: str, response: bytes) -> Non
 
 
 def _transaction(services: Services) -> AbstractAsyncContextManager[Transaction]:
-    return services.db.transaction(Role.ACCOUNTS, announce=False)
+    return services.db.transaction(Role.ACCOUNTS)
 
 
 def _row_key(secret: str) -> bytes:

@@ -18,7 +18,7 @@ async def link_former_account(services: Services, identity: Identity) -> None:
     former = identity.former
     if former is None:
         return
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         former_person = await users.person_with_accounts(tx, await identity_hash(tx, former))
     if former_person is None and not await users.by_identity(
         services.db.reader, former.provider, former.subject

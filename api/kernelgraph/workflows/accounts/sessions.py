@@ -27,7 +27,7 @@ class SignInAttempt:
 
 
 async def remember_attempt(services: Services, attempt: SignInAttempt, provider: str, browser: str) -> None:
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         await sessions.insert_attempt(
             tx,
             state_hash=secret_hash(attempt.state),
@@ -42,7 +42,7 @@ async def remember_attempt(services: Services, attempt: SignInAttempt, provider:
 
 async def take_attempt(services: Services, state: str, provider: str, browser: str) -> SignInAttempt | None:
     """The attempt, once, and only for the browser and the provider that it began with."""
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         row = await sessions.take_attempt(tx, secret_hash(state), secret_hash(browser), provider)
     return (
         None if row is None else SignInAttempt(row["return_path"], state, row["code_verifier"], row["nonce"])
@@ -80,13 +80,13 @@ def actor_of_holder(found: sessions.SessionHolderRow | None) -> Actor | None:
 
 
 async def sign_out(services: Services, secret: str) -> None:
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         await sessions.delete_by_secret(tx, secret_hash(secret))
 
 
 async def revoke_session(services: Services, actor: Actor | None, session_id: int) -> SessionRow:
     actor = account_manager(actor)
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         session = await sessions.delete_owned(tx, actor.user_id, session_id)
     if session is None:
         raise not_found("No Session has this id.", "session")

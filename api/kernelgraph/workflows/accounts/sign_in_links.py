@@ -44,7 +44,7 @@ async def create_link(services: Services, login: str, roles: Collection[StaffRol
 
 async def use_link(services: Services, secret: str, user_agent: str, replacing: str | None) -> str | None:
     """Spend the link and give the new session's secret, or None if the link is not good."""
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         user_id = await sessions.lock_link_account(tx, secret_hash(secret))
         if user_id is None or not await sessions.take_link(tx, secret_hash(secret)):
             return None

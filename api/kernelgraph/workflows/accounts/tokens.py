@@ -48,7 +48,7 @@ async def actor_of_holder(services: Services, found: tokens.TokenHolderRow | Non
     if found["state"] != "ACTIVE":
         raise Unauthenticated(f"The bearer token is {found['state'].lower()}.")
     if found["use_is_news"]:
-        async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+        async with services.db.transaction(Role.ACCOUNTS) as tx:
             await tokens.note_use(tx, found["token_id"])
     owner = actor_of(found)
     named = staff_roles(found["token_roles"])
@@ -81,7 +81,7 @@ async def create_token(
     name = _checked(name, expires_at)
     request = (name, [role.value for role in in_order(roles)], expires_at and expires_at.timestamp())
     key = idempotency.Key(actor, "tokens", idempotency_key, request)
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         if (first := await key.first_result(tx)) and (row := await tokens.owned(tx, actor.user_id, first)):
             return NewToken(row, "")
         if not await users.lock(tx, actor.user_id):
@@ -117,7 +117,7 @@ async def create_operator_token(
 async def revoke_token(services: Services, actor: Actor | None, token_id: int) -> TokenRow:
     """Revoke the tokens that it made too, or a leaked token could outlive its revocation."""
     actor = identified(actor)
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         await users.lock(tx, actor.user_id)
         if await tokens.owned(tx, actor.user_id, token_id) is None:
             raise not_found("No ApiToken has this id.", "apiToken")

@@ -100,7 +100,7 @@ def demo_identity(login: str) -> Identity:
 async def demo_actor(services: Services, login: str, *, with_role: bool = True) -> Actor:
     """One of the demo's made-up people. `demo-admin` is an admin."""
     roles = [StaffRole.ADMIN] if with_role and login == "demo-admin" else []
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         return actor_of(await open_with_roles(tx, demo_identity(login), roles))
 
 

@@ -27,9 +27,8 @@ async def _store_together(db: Database, posts: list[Post]) -> list[AttestationRo
     """None for each post that was not stored: a repeat, one past its cap, or all if any fails or waits."""
     # Every worker takes people's locks in one order, so two batches cannot deadlock.
     order = sorted(range(len(posts)), key=lambda place: posts[place].cap.person_id)
-    run_ids = {post.attestation.run_id for post in posts}
     try:
-        async with db.transaction(Role.COMMUNITY, attested_runs=run_ids) as tx:
+        async with db.transaction(Role.COMMUNITY) as tx:
             try:
                 async with asyncio.timeout(_SHARED_WAIT_SECONDS):
                     rows = await attesting.post(tx, [posts[place] for place in order])
@@ -44,7 +43,7 @@ async def _store_together(db: Database, posts: list[Post]) -> list[AttestationRo
 
 
 async def _store_alone(db: Database, post: Post, key: idempotency.Key) -> AttestationRow:
-    async with db.transaction(Role.COMMUNITY, attested_runs=[post.attestation.run_id]) as tx:
+    async with db.transaction(Role.COMMUNITY) as tx:
         if (first := await key.first_result(tx)) is not None:
             return (await attestations.by_ids(tx, [first]))[0]
         [row] = await attesting.post(tx, [post])

@@ -60,7 +60,7 @@ async def claim_project(
     evidence_url = https_url(evidence_url, "evidenceUrl", limits.max_url_length)
     digest = await _require_project(services.db.reader, project.strip())
 
-    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
 
         async def create() -> int:
             await lock_person(tx, claimant.person_id)
@@ -80,7 +80,7 @@ async def claim_project(
 
 async def withdraw_claim(services: Services, actor: Actor | None, claim_id: int) -> None:
     claimant = signed_in(actor)
-    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
         claim = await _lock(tx, claimant, claim_id)
         if not _is_claimant(claimant, claim):
             raise Forbidden("Only its claimant can withdraw a claim.")
@@ -97,7 +97,7 @@ async def decide_claim(
     check_note = optional_text if state is ClaimState.APPROVED else required_text
     remark = check_note(note, "note", services.settings.max_note_length)
     needed, action = DECISIONS[state]
-    async with services.db.transaction(Role.COMMUNITY, announce=state is not ClaimState.REJECTED) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
         claim = await _lock(tx, curator, claim_id)
         interested = claim["interested_person_ids"]
         if not conflicts_of_interest.may_decide(curator, interested):

@@ -109,7 +109,7 @@ async def report_issue(
     run_id = await require_run(services.db.reader, run, "run")
     already_open = False
 
-    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
 
         async def create() -> int:
             nonlocal already_open
@@ -137,7 +137,7 @@ async def comment_on_report(
     author = signed_in(actor)
     body = required_text(body, "body", services.settings.max_report_detail_length)
     key = idempotency.Key(author, "comments", idempotency_key, (report_id, body))
-    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
         report = await _lock(tx, author, report_id)
         if await key.first_result(tx):
             return
@@ -158,7 +158,7 @@ async def comment_on_report(
 
 async def withdraw_report(services: Services, actor: Actor | None, report_id: int) -> None:
     reporter = signed_in(actor)
-    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
         report = await _lock(tx, reporter, report_id)
         if not _is_reporter(reporter, report):
             raise Forbidden("Only its reporter can withdraw a report.")
@@ -170,7 +170,7 @@ async def withdraw_report(services: Services, actor: Actor | None, report_id: in
 
 async def claim_report(services: Services, actor: Actor | None, report_id: int) -> None:
     moderator = require(actor, StaffRole.MODERATOR)
-    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
         report = await lock_to_handle(tx, moderator, report_id)
         if not can_claim(moderator, report):
             raise _too_late(report)
@@ -181,7 +181,7 @@ async def claim_report(services: Services, actor: Actor | None, report_id: int) 
 
 async def take_over_report(services: Services, actor: Actor | None, report_id: int) -> None:
     moderator = require(actor, StaffRole.MODERATOR)
-    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
         report = await lock_to_handle(tx, moderator, report_id)
         if not can_take_over(moderator, report):
             raise _no_claim_to_change(report, "You have claimed this report already.")
@@ -192,7 +192,7 @@ async def take_over_report(services: Services, actor: Actor | None, report_id: i
 
 async def release_report(services: Services, actor: Actor | None, report_id: int) -> None:
     moderator = require(actor, StaffRole.MODERATOR)
-    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
         report = await _lock(tx, moderator, report_id)
         if not can_release(moderator, report):
             raise _no_claim_to_change(report, "Someone else holds this claim. You can take it over.")
@@ -206,7 +206,7 @@ async def close_report(
 ) -> None:
     moderator = require(actor, StaffRole.MODERATOR)
     note = required_text(note, "note", services.settings.max_note_length)
-    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
         await _close(tx, moderator, await _lock_to_close(tx, moderator, report_id), outcome, note)
 
 
@@ -216,7 +216,7 @@ async def close_reports(
     """Close all of them with one note, or none."""
     moderator, limits = require(actor, StaffRole.MODERATOR), services.settings
     note = required_text(note, "note", limits.max_note_length)
-    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
         lock = partial(_lock_to_close, tx, moderator)
         for report in await lock_each(report_ids, "issueReports", limits.max_page_size, lock):
             await _close(tx, moderator, report, outcome, note)
@@ -225,7 +225,7 @@ async def close_reports(
 async def reopen_report(services: Services, actor: Actor | None, report_id: int, note: str) -> None:
     moderator = require(actor, StaffRole.MODERATOR)
     note = required_text(note, "note", services.settings.max_note_length)
-    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
         report = await lock_to_handle(tx, moderator, report_id)
         if not can_reopen(moderator, report):
             raise _too_late(report)
@@ -240,7 +240,7 @@ async def reopen_report(services: Services, actor: Actor | None, report_id: int,
 async def acknowledge_answer(services: Services, actor: Actor | None, report_id: int) -> None:
     """Take an answer on a closed report, such as a word of thanks, off the queue without a reply."""
     moderator = require(actor, StaffRole.MODERATOR)
-    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
         report = await lock_to_handle(tx, moderator, report_id)
         if not can_acknowledge(moderator, report):
             raise conflict("This is not a closed report with an unread answer.", "issueReport")

@@ -35,7 +35,7 @@ async def catch_up(services: Services) -> None:
         return
     async with services.queueing:
         while True:
-            async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+            async with services.db.transaction(Role.COMMUNITY) as tx:
                 if (run_ids := await rerun_queue.take_changes(tx, newest)) is None:
                     return
                 await rerun_queue.replace(tx, run_ids, await _derive(tx, run_ids))

@@ -35,7 +35,7 @@ async def queue_new_events(services: Services, webhook: WebhookRow) -> bool:
     selection = Selection(tuple(webhook["kinds"]) if webhook["kinds"] else None)
     audience, start = _audience(webhook["staff"]), webhook["position"]
     batch = await read_after(services.db.reader, audience, start, selection, _BATCH)
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         if not await webhooks.advance(tx, webhook["id"], start, batch.position):
             return False
         await deliveries.enqueue(tx, webhook["id"], [event["id"] for event in batch.events])
@@ -45,7 +45,7 @@ async def queue_new_events(services: Services, webhook: WebhookRow) -> bool:
 
 async def claim_next(services: Services, webhook_id: int) -> ClaimedRow | None:
     lease = timedelta(seconds=services.settings.webhook_timeout_seconds + _LEASE_MARGIN_SECONDS)
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         return await deliveries.claim(tx, webhook_id, lease)
 
 
@@ -62,14 +62,14 @@ async def settle(services: Services, claimed: ClaimedRow, outcome: Outcome) -> N
         assert claimed["last_attempt_at"] is not None, "a claim sets it"
         if claimed["last_attempt_at"] < claimed["queued_at"] + RETRY_PERIOD:
             state, delay = DeliveryState.PENDING, retry_delay(failures, outcome.retry_after_seconds)
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         await deliveries.settle(tx, claimed, state.value, outcome.text, failures, delay)
 
 
 async def resend(services: Services, actor: Actor | None, delivery_id: int) -> DeliveryRow:
     """Queue it again, whatever its state, under the same id and with a new retry period."""
     actor = require(actor, StaffRole.ADMIN)
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         row = await deliveries.requeue(tx, delivery_id)
         if row is None:
             raise not_found("No delivery has this id.", "delivery")

@@ -20,7 +20,7 @@ async def follow(services: Services, actor: Actor | None, subject: str) -> str:
     """Be told of the subject's public events from now on. Doing so again changes nothing. Gives the topic."""
     actor, limits = signed_in(actor), services.settings
     topic = await _require_topic(services.db.reader, subject)
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         if not await users.lock(tx, actor.user_id):
             raise Unauthenticated("This account was deleted.")
         if (await inbox.follow(tx, actor.user_id, topic) or 0) > limits.max_follows:
@@ -33,7 +33,7 @@ async def unfollow(services: Services, actor: Actor | None, subject: str) -> str
     actor = identified(actor)
     topic = await _require_topic(services.db.reader, subject)
     await catch_up(services)  # What happened while they followed still reaches them.
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         await inbox.unfollow(tx, actor.user_id, topic)
     return topic
 
@@ -43,14 +43,14 @@ async def mark_read(services: Services, actor: Actor | None, event_ids: Sequence
     actor = identified(actor)
     if event_ids is None:
         end = await catch_up(services)
-        async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+        async with services.db.transaction(Role.ACCOUNTS) as tx:
             await inbox.mark_read_through(tx, actor.user_id, end)
         return
     if len(event_ids) > services.settings.max_page_size:
         most = services.settings.describe("max_page_size")
         raise invalid(f"The limit of ids is {most}. Leave them out to mark all.", "notifications")
     found = await _own(services, actor, event_ids, "notifications")
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         await inbox.mark_read(tx, actor.user_id, [row["position"] for row in found])
 
 
@@ -58,7 +58,7 @@ async def mark_read_through(services: Services, actor: Actor | None, event_id: U
     """Mark one notification and all older ones, so that one that has just arrived stays unread."""
     actor = identified(actor)
     [newest] = await _own(services, actor, [event_id], "through")
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         await inbox.mark_read_through(tx, actor.user_id, newest["position"])
 
 

@@ -30,7 +30,7 @@ async def watch(services: Services) -> None:
 
 
 async def _place_batch(services: Services) -> int:
-    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
         placed = await sequencing.place_waiting(tx, _BATCH)
         if placed is None:
             return 0

@@ -43,7 +43,7 @@ async def add_webhook(
     if not staff and (private := sorted(_NEVER_PUBLIC.intersection(chosen))):
         raise invalid(f"Only a webhook for staff gets {', '.join(private)}. Add --staff.", "kind")
     secret, position = secrets.token_bytes(_SECRET_BYTES), await catch_up(services)
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         number = await webhooks.insert(tx, url, origin, secret, chosen or None, staff, format.value, position)
         added = WebhookChanged(origin, staff)
         await audit.record(tx, None, AuditAction.WEBHOOK_ADD, f"Webhook:{number}", str(added), added)
@@ -51,13 +51,13 @@ async def add_webhook(
 
 
 async def list_webhooks(services: Services) -> list[ListedWebhookRow]:
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         return await webhooks.with_urls(tx)
 
 
 async def remove_webhook(services: Services, reference: str) -> list[WebhookRow]:
     """Remove the webhook with this number, or all with this URL. What waits for them is dropped."""
-    async with services.db.transaction(Role.ACCOUNTS, announce=False) as tx:
+    async with services.db.transaction(Role.ACCOUNTS) as tx:
         removed = await webhooks.delete(tx, row_number(reference.strip()), reference.strip())
         if not removed:
             raise not_found("No webhook has this number or URL. `kernelgraph webhook list` shows them.")

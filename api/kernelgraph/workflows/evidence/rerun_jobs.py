@@ -101,7 +101,7 @@ async def _answering(
     """The transaction that answers a request, once. It is no publication, so no import holds it up."""
     # A nonce outlasts its request, for one that was in time when it arrived and then had to wait.
     kept_until = request.issued_at + 2 * LIFETIME
-    async with services.db.transaction(Role.EVIDENCE, announce=False) as tx:
+    async with services.db.transaction(Role.EVIDENCE) as tx:
         await rerun_jobs.note_contact(tx, runner_id, gpu)
         if not await rerun_jobs.use_nonce(tx, runner_id, request.nonce, kept_until, datetime.now(UTC)):
             raise invalid("This request was answered before. Sign a new one.", "envelope")

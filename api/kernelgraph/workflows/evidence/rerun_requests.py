@@ -21,7 +21,7 @@ async def request_rerun(services: Services, actor: Actor | None, reference: str,
     submitters = await rerun_requests.submitting_people(services.db.reader, run_id)
     if not conflicts_of_interest.may_decide(actor, submitters):
         raise Forbidden("You submitted this run, so another curator must ask for its rerun.")
-    async with services.db.transaction(Role.EVIDENCE, announce=False) as tx:
+    async with services.db.transaction(Role.EVIDENCE) as tx:
         await rerun_requests.put(tx, run_id)
         [run] = await rerunnable.by_ids(tx, [run_id])
         if run["obstacle"]:
@@ -36,7 +36,7 @@ async def withdraw_rerun_request(services: Services, actor: Actor | None, refere
     actor = require(actor, StaffRole.CURATOR)
     reason = required_text(reason, "reason", services.settings.max_note_length)
     run_id = await require_run(services.db.reader, reference, "run")
-    async with services.db.transaction(Role.EVIDENCE, announce=False) as tx:
+    async with services.db.transaction(Role.EVIDENCE) as tx:
         if not await rerun_requests.remove(tx, run_id):
             raise conflict("No rerun of this run is asked for.", "run")
         [run] = await rerunnable.by_ids(tx, [run_id])

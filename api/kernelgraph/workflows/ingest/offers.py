@@ -95,7 +95,7 @@ async def receive_offer(
     artifacts = list({each.digest: each for each in entries if isinstance(each, ArtifactEntry)}.values())
     if dry_run:
         return Receipt(None, previews, artifacts)
-    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
         if first := await key.first_result(tx):
             return Receipt((await submissions.by_ids(tx, [first]))[0], previews, artifacts)
         await quotas.spend(tx, actor, "submissions", services.settings.submissions_per_day)

@@ -58,7 +58,7 @@ def may_accept(actor: Actor | None, submission: SubmissionRow) -> bool:
 
 async def withdraw_submission(services: Services, actor: Actor | None, submission_id: int) -> SubmissionRow:
     actor = signed_in(actor)
-    async with services.db.transaction(Role.COMMUNITY, announce=False) as tx:
+    async with services.db.transaction(Role.COMMUNITY) as tx:
         if not may_withdraw(actor, await _lock_pending(tx, actor, submission_id)):
             raise Forbidden("Only its submitter can withdraw a submission.")
         return await submissions.withdraw(tx, submission_id)
@@ -114,7 +114,7 @@ async def reject_submission(
 ) -> SubmissionRow:
     actor = require(actor, StaffRole.CURATOR)
     note = required_text(note, "note", services.settings.max_note_length)
-    async with services.db.transaction(Role.EVIDENCE, announce=False) as tx:
+    async with services.db.transaction(Role.EVIDENCE) as tx:
         await _lock_pending(tx, actor, submission_id)
         rejected = await submissions.decide(tx, submission_id, "REJECTED", note)
         await event_log.append(tx, actor, SubmissionDecided(subject_id=submission_id, state="REJECTED"))

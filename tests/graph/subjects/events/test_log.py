@@ -55,7 +55,7 @@ async def test_readers_on_several_workers_get_every_event_once_in_one_order(serv
         open_transactions = []
         for number in range(first, first + 6):
             stack = AsyncExitStack()
-            tx = await stack.enter_async_context(services.db.transaction(Role.EVIDENCE, announce=False))
+            tx = await stack.enter_async_context(services.db.transaction(Role.EVIDENCE))
             await append(tx, None, numbered(number))
             open_transactions.append((number, tx, stack))
         chance.shuffle(open_transactions)
