@@ -13,6 +13,9 @@ import uvicorn
 from starlette.responses import PlainTextResponse, StreamingResponse
 
 from kernelgraph.server.http.admission import Admission
+from kernelgraph.server.http.middleware import RequestMiddleware
+from kernelgraph.server.monitoring.logs import AccessLog
+from kernelgraph.server.monitoring.metrics import Metrics
 from kernelgraph.server.supervisor import server_config
 from kernelgraph.settings import Settings
 from tests.support.api import Api
@@ -183,12 +186,13 @@ async def test_clients_that_stop_reading_hold_bounded_memory_and_give_way(patien
 @asynccontextmanager
 async def guarded(respond, **changes):
     """A stand-in app behind the service's admission control and connection limits."""
-    settings = Settings(request_timeout_seconds=0.2, send_timeout_seconds=0.2, **changes)
+    settings = Settings(request_timeout_seconds=0.2, send_timeout_seconds=0.2, log_level="warning", **changes)
     admission = Admission(settings)
 
-    async def app(scope, receive, send):
-        scope["state"]["client"] = "127.0.0.1"
-        await admission.guard(respond(scope["path"]))(scope, receive, send)
+    async def routes(scope, receive, send):
+        await respond(scope["path"])(scope, receive, send)
+
+    app = RequestMiddleware(routes, settings, admission, Metrics(), AccessLog())
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
         api = Api(f"http://127.0.0.1:{listener.getsockname()[1]}")
@@ -218,7 +222,7 @@ async def test_a_stream_outlives_every_timeout_and_holds_no_place_in_flight():
             await asyncio.sleep(0.6)
             go_on.set()
             assert await asyncio.gather(first.aread(), second.aread()) == [b"x" * MIB] * 2
-        await eventually(lambda: admission.responses.streams == 0, "the streams are counted out")
+        await eventually(lambda: admission.streams == 0, "the streams are counted out")
 
 
 @pytest.mark.parametrize("streamed", [False, True])
@@ -234,7 +238,7 @@ async def test_a_response_that_is_not_read_is_ended(connect, streamed):
     async with guarded(respond) as (api, admission):
 
         def held():
-            return admission.responses.streams + admission.responses.unsent.used
+            return admission.streams + admission.unsent.used
 
         client = connect(api, b"GET / HTTP/1.1\r\n\r\n")
         await eventually(held, "the response starts")

@@ -19,6 +19,7 @@ from kernelgraph.server.allocator import return_large_blocks
 from kernelgraph.server.api.graphql_route import GraphQLRoute
 from kernelgraph.server.api.response_cache import ResponseCache
 from kernelgraph.server.credentials import Credentials
+from kernelgraph.server.http.admission import Admission
 from kernelgraph.server.http.middleware import RequestMiddleware
 from kernelgraph.server.monitoring import health
 from kernelgraph.server.monitoring.logs import AccessLog, configure_logging
@@ -63,6 +64,15 @@ def create_app(settings: Settings | None = None) -> Starlette:
     settings = settings or Settings()
     configure_logging(settings.log_level)
     metrics, access_log, cache = Metrics(), AccessLog(), ResponseCache(settings)
+    admission = Admission(settings)
+    metrics.gauge("requests_in_flight", "Requests being answered.", lambda: len(admission.in_flight))
+    metrics.gauge("open_streams", "Streamed responses being sent.", lambda: admission.streams)
+    metrics.gauge(
+        "request_body_bytes", "Size of the large request bodies held.", lambda: admission.bodies.used
+    )
+    metrics.gauge(
+        "unsent_response_bytes", "Size of the large responses being sent.", lambda: admission.unsent.used
+    )
     metrics.gauge("response_cache_bytes", "Size of the response cache.", lambda: cache.size)
     metrics.gauge(
         "response_cache_usable", "1 while the cache is notified of every write.", lambda: cache.usable
@@ -89,7 +99,7 @@ def create_app(settings: Settings | None = None) -> Starlette:
                 services.db.on_change.append(cache.drop)
                 background.append(asyncio.create_task(cache.listener.run()))
             try:
-                yield {"graphql_route": route}
+                yield {"graphql_route": route, "admission": admission}
             finally:
                 for task in background:
                     task.cancel()
@@ -98,7 +108,7 @@ def create_app(settings: Settings | None = None) -> Starlette:
 
     return Starlette(
         routes=[*health.routes, Route("/metrics", metrics.scrape), *sign_in.routes, *pages.routes],
-        middleware=[Middleware(RequestMiddleware, settings=settings, metrics=metrics, access_log=access_log)],
+        middleware=[Middleware(RequestMiddleware, settings, admission, metrics, access_log)],
         exception_handlers=pages.exception_handlers,
         lifespan=lifespan,
     )

@@ -50,7 +50,14 @@ PLACES = {
     "{ runners { nodes { %s } } }": "Runner",
 }
 # No anonymous caller can see what these do. Every other mutation has to change one of the answers compared.
-UNSEEN = set()
+UNSEEN = """
+    reportIssue commentOnIssueReport withdrawIssueReport claimIssueReport resolveIssueReport
+    dismissIssueReport takeOverIssueReport releaseIssueReport reopenIssueReport acknowledgeIssueReport
+    resolveIssueReports dismissIssueReports claimProject withdrawProjectClaim rejectProjectClaim
+    askMaintainers answerInquiry submitRuns withdrawSubmission rejectSubmission resendWebhookDelivery
+    takeRerunJob renewRerunJob releaseRerunJob requestRerun withdrawRerunRequest reinstateUser grantRole
+    revokeRole createApiToken revokeApiToken revokeSession follow unfollow markNotificationsRead
+"""
 
 
 def plain_fields(kind):
@@ -192,7 +199,7 @@ async def test_cached_answers_follow_every_mutation(workers, hits):
         assert await world.attempt(world.caller, name, fields) == OK, name
         if await workers.compare(queries, name) == before:
             unseen.add(name)
-    assert unseen == UNSEEN
+    assert unseen == set(UNSEEN.split())
     hits.clear()
     await workers.compare(everywhere, "nothing")
     assert len(hits) == len(everywhere)

@@ -22,10 +22,5 @@ class Cors:
         self._by_origin = {origin: ((_ALLOW, origin), *_ALWAYS) for origin in listed}
         self._for_others = ((_ALLOW, b"*"), *_ALWAYS) if "*" in origins else _ALWAYS
 
-    def headers_for(self, request_headers: dict[bytes, bytes]) -> tuple[Header, ...]:
-        origin = request_headers.get(b"origin")
-        return () if origin is None else self._by_origin.get(origin, self._for_others)
-
-
-def is_preflight(method: str, headers: dict[bytes, bytes]) -> bool:
-    return method == "OPTIONS" and b"origin" in headers and b"access-control-request-method" in headers
+    def headers_for(self, origin: bytes) -> tuple[Header, ...]:
+        return self._by_origin.get(origin, self._for_others)

@@ -1,15 +1,14 @@
-"""One HTTP connection: the limits that only the server can apply, and replies that need no task."""
+"""One HTTP connection: the limits that only the server can apply."""
 
 import asyncio
 import socket
-from functools import partial
+from collections.abc import Iterable
 from typing import Any, cast
 
+import httptools
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
-from kernelgraph.server.http.replies import Header, HttpRefusal, Reply
-from kernelgraph.server.http.responses import fits_one_piece
-from kernelgraph.server.http.transfers import Transfer, TransferBudget
+from kernelgraph.server.http.replies import Header, HttpRefusal
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.errors import LimitExceeded
 
@@ -21,6 +20,7 @@ _SYSTEM_QUEUE_BYTES = 128 * 1024
 # Timeouts are counted in periodic checks, which cost a request nothing and do not run while the loop is busy.
 _CHECKS_PER_TIMEOUT = 4
 
+_MALFORMED = "Invalid HTTP request received."
 _HEADERS_TOO_LARGE = HttpRefusal(
     431,
     LimitExceeded.code,
@@ -33,9 +33,8 @@ class _StopParsing(Exception):
     pass
 
 
-def _encode(reply: Reply, *more_headers: Header) -> tuple[bytes, bytes]:
-    lines = b"\r\n".join(map(b": ".join, reply.headers + more_headers))
-    return STATUS_LINE[reply.status] + lines + b"\r\n\r\n", reply.body
+def _lines(headers: Iterable[Header]) -> bytes:
+    return b"".join(b"%s: %s\r\n" % header for header in headers) + b"\r\n"
 
 
 class _HeadWithBody:
@@ -62,10 +61,7 @@ class BoundedConnection(HttpToolsProtocol):
 
     A response may stay open and silent for any time. Its request's state has `disconnect`, a function that
     drops the connection along with its unsent output, and `stopping`, an event that is set when the server
-    shuts down. It has `received` if the whole request came in one read.
-
-    Such a request is first offered to two functions, if the app's lifespan state has them: `reply_at_once`,
-    and `direct_app`, whose app takes the place of the usual one and sends its reply in one call.
+    shuts down. It has `received` once the whole request is there.
     """
 
     def __init__(self, settings: Settings, **arguments: Any) -> None:
@@ -78,14 +74,8 @@ class BoundedConnection(HttpToolsProtocol):
         # Bytes since the last complete headers or piece of a body: unfinished headers, or trailers.
         self._header_bytes = 0
         self._idle_seconds = 0.0
-        self._idle_limit = settings.request_timeout_seconds
+        self._idle_limit = self._request_seconds = settings.request_timeout_seconds
         self._unread_seconds = 0.0
-        self._reply_at_once = self.app_state.get("reply_at_once")
-        self._direct_app = self.app_state.get("direct_app")
-        self._unsent: TransferBudget = self.app_state.get("unsent_responses") or TransferBudget(0)
-        self._transfer = Transfer(None)
-        self._parsing = False
-        self._arrived: tuple[RequestResponseCycle, Any] | None = None
         self._started: RequestResponseCycle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -98,7 +88,6 @@ class BoundedConnection(HttpToolsProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._timer.cancel()
-        self._release_transfer()
         # uvicorn tells only the last request of a pipeline, and the running one would write to a dead socket.
         if self._started is not None and not self._started.response_complete:
             self._started.disconnected = True
@@ -111,78 +100,43 @@ class BoundedConnection(HttpToolsProtocol):
 
     def handle_websocket_upgrade(self) -> None:
         self._timer.cancel()  # the WebSocket protocol takes over, with pings of its own
-        self._release_transfer()
         super().handle_websocket_upgrade()
 
     def data_received(self, data: bytes) -> None:
         self._header_bytes += len(data)
-        self._idle_limit = self._settings.request_timeout_seconds
-        self._parsing = True
-        super().data_received(data)
-        self._parsing = False
-        if self._arrived is not None:
-            (cycle, app), self._arrived = self._arrived, None
-            if cycle.more_body or not self._answer_whole_request(cycle):
-                self._start_asgi_task(cycle, app)
+        self._idle_limit = self._request_seconds
+        self._unset_keepalive_if_required()
+        while data:
+            try:
+                self.parser.feed_data(data)
+                break
+            except httptools.HttpParserError:
+                self._refuse_malformed()
+                return
+            except httptools.HttpParserUpgrade as upgrade:
+                if self._should_upgrade():
+                    self.handle_websocket_upgrade()
+                    return
+                data = self._decline_upgrade() + data[upgrade.args[0] :]
         if self._header_bytes > MAX_HEADER_BYTES or len(self.headers or ()) > MAX_HEADER_FIELDS:
             self._refuse(_HEADERS_TOO_LARGE)
 
+    def _decline_upgrade(self) -> bytes:
+        """The request's head without its offer of another protocol, such as h2c, for a new parser.
+
+        The one that saw the offer has skipped the body, which it takes to be in that protocol.
+        """
+        method, version = self.parser.get_method(), self.parser.get_http_version().encode()
+        fields = _lines(header for header in self.headers if header[0] != b"upgrade")
+        self.parser = httptools.HttpRequestParser(self)
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # as uvicorn does
+        return b"%s %s HTTP/%s\r\n%s" % (method, self.url, version, fields)
+
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
-        """uvicorn calls this after the headers. The body is usually in the same read, so parse on first."""
-        if self._parsing:
-            self._arrived = (cycle, app)
-            return
         self._started = cycle
         if cycle.scope["method"] != "HEAD":
             cycle.transport = cast(asyncio.Transport, _HeadWithBody(cycle))
         super()._start_asgi_task(cycle, app)
-
-    def _answer_whole_request(self, cycle: RequestResponseCycle) -> bool:
-        """False if the request is left to the app's task."""
-        cycle.scope["state"]["received"] = True
-        if not (self._reply_at_once and self._direct_app) or not cycle.keep_alive or self.flow.write_paused:
-            return False
-        body = bytes(cycle.body)
-        if answer := self._reply_at_once(cycle.scope, body, self._transfer):
-            self._send_soon(cycle, *answer)
-        elif app := self._direct_app(cycle.scope, body, partial(self._send_whole, cycle)):
-            self._started = cycle
-            super()._start_asgi_task(cycle, app)
-        else:
-            return False
-        return True
-
-    def _send_whole(self, cycle: RequestResponseCycle, reply: Reply, headers: tuple[Header, ...]) -> bool:
-        """False if the reply has to go at the client's pace instead."""
-        if self.flow.write_paused or cycle.disconnected or not cycle.keep_alive:
-            return False
-        if not fits_one_piece(self._unsent, self._transfer, len(reply.body)):
-            return False
-        # uvicorn closes the connection of a task that ends before its response, so pretend the client left.
-        cycle.response_started = cycle.disconnected = True
-        self._send_soon(cycle, reply, headers)
-        return True
-
-    def _send_soon(self, cycle: RequestResponseCycle, reply: Reply, headers: tuple[Header, ...]) -> None:
-        # Writes cost less together, after all the reads of this turn of the event loop.
-        self.loop.call_soon(self._finish, cycle, _encode(reply, *cycle.default_headers, *headers))
-
-    def _finish(self, cycle: RequestResponseCycle, response: tuple[bytes, bytes]) -> None:
-        cycle.response_started = cycle.response_complete = True
-        if not self.transport.is_closing():
-            self.transport.writelines(response)
-            if not cycle.keep_alive:  # the server began to shut down
-                self.transport.close()
-        if self.flow.write_paused:  # from now on the reply's place in the budget is up to the client
-            self._transfer.drop = self.transport.abort
-            self._transfer.restart()
-        else:
-            self._release_transfer()
-        self.on_response_complete()
-
-    def _release_transfer(self) -> None:
-        self._transfer.drop = None
-        self._unsent.release(self._transfer)
 
     def on_message_begin(self) -> None:
         self._in_headers, self._idle_seconds = True, 0
@@ -199,11 +153,22 @@ class BoundedConnection(HttpToolsProtocol):
             self._refuse(_HEADERS_TOO_LARGE)
             raise _StopParsing
         self._in_headers, self._header_bytes = False, 0
-        super().on_headers_complete()
+        if not self.parser.should_upgrade():
+            super().on_headers_complete()
+            self.headers = []  # or uvicorn would add the trailers to the request's headers
+        elif self.parser.get_method() == b"CONNECT":  # an upgrade that has no offer to decline
+            raise _StopParsing
+        elif self._should_upgrade():
+            super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:
         self._header_bytes = 0
         super().on_body(body)
+
+    def on_message_complete(self) -> None:
+        if not self.parser.should_upgrade():
+            self.scope["state"]["received"] = True
+            super().on_message_complete()
 
     def on_response_complete(self) -> None:
         self._idle_seconds = 0
@@ -216,12 +181,7 @@ class BoundedConnection(HttpToolsProtocol):
 
     def resume_writing(self) -> None:
         self._unread_seconds = 0
-        self._release_transfer()
         super().resume_writing()
-
-    def send_400_response(self, msg: str) -> None:
-        if not self.transport.is_closing():  # uvicorn takes _StopParsing for a malformed request
-            super().send_400_response(msg)
 
     @property
     def _answering(self) -> bool:
@@ -252,5 +212,12 @@ class BoundedConnection(HttpToolsProtocol):
         if self._answering:
             self.transport.abort()
         elif not self.transport.is_closing():
-            self.transport.writelines(_encode(refusal.reply(), (b"connection", b"close")))
+            reply = refusal.reply()
+            fields = _lines([*reply.headers, (b"connection", b"close")])
+            self.transport.write(STATUS_LINE[reply.status] + fields + reply.body)
             self.transport.close()
+
+    def _refuse_malformed(self) -> None:
+        if not self.transport.is_closing():  # a refusal stops the parser too
+            self.logger.warning(_MALFORMED)
+            self.send_400_response(_MALFORMED)

@@ -3,180 +3,86 @@
 import itertools
 import secrets
 import time
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial
-from typing import TypeAlias
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kernelgraph.domain.text import printable
-from kernelgraph.server.api.graphql_requests import accepts_event_stream, negotiate
-from kernelgraph.server.api.graphql_route import GraphQLRoute
-from kernelgraph.server.http.admission import Admission
+from kernelgraph.server.http.admission import Admission, ClientDisconnected
 from kernelgraph.server.http.clients import client_address
-from kernelgraph.server.http.cors import Cors, is_preflight
-from kernelgraph.server.http.replies import Header, HttpRefusal, Reply
-from kernelgraph.server.http.responses import ResponseSender
-from kernelgraph.server.http.transfers import Transfer
+from kernelgraph.server.http.cors import Cors
+from kernelgraph.server.http.exchange import Exchange
+from kernelgraph.server.http.replies import HttpRefusal, Reply
 from kernelgraph.server.monitoring import logs
 from kernelgraph.server.monitoring.metrics import Metrics
 from kernelgraph.settings import Settings
 
 # These answer however busy the worker is.
 _PROBES = ("/healthz", "/readyz", "/metrics")
-_REQUEST_ID = b"x-request-id"
-_RESPONSE_STARTS = ("http.response.start", "websocket.accept", "websocket.http.response.start")
-
-# Sends a reply with these further headers, or gives False.
-SendWhole: TypeAlias = Callable[[Reply, tuple[Header, ...]], bool]
-
-
-@dataclass(slots=True)
-class _Sending:
-    """An ASGI `send` that adds headers to the response, and notes its status."""
-
-    send: Send
-    added: tuple[Header, ...]
-    status: int = 0
-
-    def __call__(self, message: Message) -> Awaitable[None]:
-        if message["type"] in _RESPONSE_STARTS:
-            self.status = message.get("status", 101)
-            message["headers"] = [*message["headers"], *self.added]
-        return self.send(message)
 
 
 class RequestMiddleware:
     """ASGI middleware. It sends /graphql straight to its route, past the pages' router."""
 
     def __init__(
-        self, app: ASGIApp, settings: Settings, metrics: Metrics, access_log: logs.AccessLog
+        self,
+        app: ASGIApp,
+        settings: Settings,
+        admission: Admission,
+        metrics: Metrics,
+        access_log: logs.AccessLog,
     ) -> None:
         self._app = app
         self._proxies = settings.trusted_proxies
+        self._admission = admission
         self._metrics = metrics
         self._access_log = access_log if settings.log_level in ("debug", "info") else None
         self._id_prefix, self._id_numbers = secrets.token_hex(4), itertools.count(1)
-        admission = self._admission = Admission(settings)
-        metrics.gauge("requests_in_flight", "Requests being answered.", lambda: admission.in_flight)
-        metrics.gauge("open_streams", "Streamed responses being sent.", lambda: admission.responses.streams)
-        metrics.gauge(
-            "request_body_bytes", "Size of the large request bodies held.", lambda: admission.bodies.used
-        )
-        metrics.gauge(
-            "unsent_response_bytes",
-            "Size of the large responses being sent.",
-            lambda: admission.responses.unsent.used,
-        )
-        self._pages = admission.guard(app)
-        self._graphql = admission.guard(_graphql)
-        self._cors = Cors(self._graphql, settings.cors_origins)
+        self._cors = Cors(app, settings.cors_origins)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            scope.get("state", {}).update(
-                reply_at_once=self._reply_at_once,
-                direct_app=self._direct_app,
-                unsent_responses=self._admission.responses.unsent,
-            )
             await self._app(scope, receive, send)
             return
         started, path = time.perf_counter(), scope["path"]
-        identifier = self._next_id()
+        identifier = f"{self._id_prefix}-{next(self._id_numbers)}"
         logs.request_id.set(identifier)
-        state = scope.setdefault("state", {})
+        state, headers = scope.setdefault("state", {}), dict(scope["headers"])
         state["client"] = client_address(scope, self._proxies)
-        state["admission"] = self._admission
-        sending = _Sending(send, ((_REQUEST_ID, identifier.encode()),))
-        app = self._app if path in _PROBES else self._pages
-        if scope["type"] == "websocket":
-            app = _websocket
-        elif path == "/graphql":
-            headers = dict(scope["headers"])
-            if is_preflight(scope["method"], headers):
-                app = self._cors.preflight
-            else:
-                app = self._graphql
-                sending.added += self._cors.headers_for(headers)
+        exchange = Exchange(self._admission, scope, send, ((b"x-request-id", identifier.encode()),))
         try:
-            await app(scope, receive, sending)
+            if scope["type"] == "websocket":
+                await state["graphql_route"].websocket(scope, receive, exchange.send)
+            elif path == "/graphql":
+                if b"origin" in headers:
+                    if scope["method"] == "OPTIONS" and b"access-control-request-method" in headers:
+                        await self._cors.preflight(scope, receive, exchange.send)
+                        return
+                    exchange.headers += self._cors.headers_for(headers[b"origin"])
+                body = await exchange.admit(headers, receive)
+                reply = await state["graphql_route"].reply(scope, headers, body)
+                if isinstance(reply, Reply):
+                    await exchange.reply(reply)
+                else:
+                    await reply.run(receive, exchange.send)
+            elif path in _PROBES:
+                await self._app(scope, receive, exchange.send)
+            else:
+                receive = _replaying(await exchange.admit(headers, receive), receive)
+                await self._app(scope, receive, exchange.send)
+        except HttpRefusal as refusal:
+            await exchange.refuse(refusal)
+        except ClientDisconnected:
+            pass
         except Exception:
-            sending.status = sending.status or 500
+            exchange.status = exchange.status or 500
             raise
         finally:
+            exchange.close()
             # How long a subscriber stays is no measure of the service's speed.
             ended = state.get("subscribed_at") or time.perf_counter()
-            route = path if path == "/graphql" or app is self._app else "pages"
-            self._record(scope, route, identifier, sending.status, ended - started)
-
-    def _reply_at_once(
-        self, scope: Scope, body: bytes, transfer: Transfer
-    ) -> tuple[Reply, tuple[Header, ...]] | None:
-        """A cached reply and the headers to add, for `BoundedConnection` to send without a task.
-
-        None leaves the request to `__call__`, which has all the refusals.
-        """
-        if scope["path"] != "/graphql" or scope["method"] == "HEAD":
-            return None
-        started, state, headers = time.perf_counter(), scope["state"], dict(scope["headers"])
-        reply = state["graphql_route"].cached_reply(scope, headers, body)
-        if reply is None:
-            return None
-        state["client"] = client_address(scope, self._proxies)
-        if not self._admission.admit_at_once(state["client"], len(body), len(reply.body), transfer):
-            return None
-        state["cached"], identifier = True, self._next_id()
-        self._record(scope, "/graphql", identifier, reply.status, time.perf_counter() - started)
-        return reply, ((_REQUEST_ID, identifier.encode()), *self._cors.headers_for(headers))
-
-    def _direct_app(self, scope: Scope, body: bytes, send_whole: SendWhole) -> ASGIApp | None:
-        """An app for a plain POST to /graphql. The body is here, so it skips Starlette and the body reader.
-
-        None leaves the request to `__call__`, which has all the refusals.
-        """
-        if scope["path"] != "/graphql" or scope["method"] != "POST":
-            return None
-        headers = dict(scope["headers"])
-        accept = headers.get(b"accept", b"")
-        if (media_type := negotiate(accept)) is None or accepts_event_stream(accept):
-            return None
-        client = scope["state"]["client"] = client_address(scope, self._proxies)
-        if not self._admission.enter(send_whole, client, len(body)):
-            return None
-        return partial(self._answer_directly, headers, body, media_type, send_whole)
-
-    async def _answer_directly(
-        self,
-        headers: dict[bytes, bytes],
-        body: bytes,
-        media_type: bytes,
-        send_whole: SendWhole,
-        scope: Scope,
-        _: Receive,
-        send: Send,
-    ) -> None:
-        started, identifier, status = time.perf_counter(), self._next_id(), 500
-        logs.request_id.set(identifier)
-        added = ((_REQUEST_ID, identifier.encode()), *self._cors.headers_for(headers))
-        try:
-            try:
-                reply = await scope["state"]["graphql_route"].reply_to(scope, headers, body, media_type)
-            except HttpRefusal as refusal:
-                reply = refusal.reply(media_type)
-            finally:
-                self._admission.leave(send_whole)
-            status = reply.status
-            if not send_whole(reply, added):
-                sending = _Sending(send, added)
-                await reply.send(ResponseSender(self._admission.responses, scope, sending, lambda: None))
-                status = sending.status
-        finally:
-            self._record(scope, "/graphql", identifier, status, time.perf_counter() - started)
-
-    def _next_id(self) -> str:
-        return f"{self._id_prefix}-{next(self._id_numbers)}"
+            route = path if path == "/graphql" or path in _PROBES else "pages"
+            self._record(scope, route, identifier, exchange.status, ended - started)
 
     def _record(self, scope: Scope, route: str, identifier: str, status: int, seconds: float) -> None:
         state = scope["state"]
@@ -199,11 +105,11 @@ class RequestMiddleware:
             )
 
 
-def _websocket(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
-    route: GraphQLRoute = scope["state"]["graphql_route"]
-    return route.websocket(scope, receive, send)
+def _replaying(body: bytes, receive: Receive) -> Receive:
+    """An ASGI `receive` that starts with a body that was read already."""
+    messages: list[Message] = [{"type": "http.request", "body": body}]
 
+    async def replay() -> Message:
+        return messages.pop() if messages else await receive()
 
-def _graphql(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
-    route: GraphQLRoute = scope["state"]["graphql_route"]
-    return route(scope, receive, send)
+    return replay

@@ -1,6 +1,6 @@
 """Refusals that are sent in place of any route's response."""
 
-from starlette.types import Scope, Send
+from starlette.types import Scope
 
 from kernelgraph.server.api.graphql_requests import accepts_html
 from kernelgraph.server.http.replies import HttpRefusal, Reply, make_reply
@@ -15,10 +15,10 @@ def overloaded() -> HttpRefusal:
     return HttpRefusal(503, Unavailable.code, message, (b"retry-after", b"1"))
 
 
-async def send_refusal(refusal: HttpRefusal, scope: Scope, send: Send) -> None:
+def reply_to_refused(refusal: HttpRefusal, scope: Scope) -> Reply:
     """In a visitor's words to a browser, and as a GraphQL error to any other client."""
     is_browser = accepts_html(dict(scope["headers"]).get(b"accept", b""))
-    await (_for_browser(refusal, scope) if is_browser else refusal.reply()).send(send)
+    return _for_browser(refusal, scope) if is_browser else refusal.reply()
 
 
 def _for_browser(refusal: HttpRefusal, scope: Scope) -> Reply:

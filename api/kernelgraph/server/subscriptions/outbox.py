@@ -12,7 +12,7 @@ from kernelgraph.workflows.errors import Unavailable
 class Outbox:
     def __init__(self, scope: Scope, write: Callable[[bytes], Awaitable[None]]) -> None:
         """`write` returns when the message has left this process."""
-        self._budget: TransferBudget = scope["state"]["admission"].responses.unsent
+        self._budget: TransferBudget = scope["state"]["admission"].unsent
         self._disconnect = scope["state"].get("disconnect")
         self._write = write
         self.writing = asyncio.Lock()

@@ -1,46 +1,45 @@
-"""A reply that the connection sends itself, cached or not, is the one that the whole app would have sent."""
+"""What one connection does with the bytes that it is sent: order, limits, upgrades and trailers."""
 
 import asyncio
 import json
 import re
 import socket
+import subprocess
+import time
 from contextlib import contextmanager
-from functools import partial
-from operator import lt
 from urllib.parse import urlsplit
 
 import pytest
 
-from kernelgraph.server.http.middleware import RequestMiddleware
-from kernelgraph.server.http.responses import PIECE_BYTES
+from kernelgraph.server.http.exchange import PIECE_BYTES
 from kernelgraph.server.http.transfers import SMALL_BODY_BYTES
+from tests.server.api.test_response_cache import cache_is
 from tests.server.test_slow_clients import gauge, gauge_is
-from tests.support.waiting import TIMEOUT_SECONDS, eventually, wait_until
+from tests.support.tools import need
+from tests.support.waiting import TIMEOUT_SECONDS, eventually
 
 GET = b"GET /graphql?query={__typename} HTTP/1.1\r\n"
 BODY = b'{"query": "{ __typename }"}'
 POST = b"POST /graphql HTTP/1.1\r\ncontent-type: application/json\r\ncontent-length: %d\r\n" % len(BODY)
-# A request that has this goes through the whole app.
-BY_TASK = b"connection: close\r\n"
-HITS = r'requests_total\{cached="true"'
+ANSWER = b'{"data":{"__typename":"Query"}}'
+H2C = b"connection: Upgrade, HTTP2-Settings\r\nupgrade: h2c\r\nhttp2-settings: AAMAAABkAAQCAAAAAAIAAAAA\r\n"
+CHUNKED = b"POST /graphql HTTP/1.1\r\ncontent-type: application/json\r\ntransfer-encoding: chunked\r\n"
+JAVA_CLIENT = """
+import java.net.URI;
+import java.net.http.*;
 
-
-@pytest.fixture
-def tasks(monkeypatch):
-    """The paths of the requests that got a task."""
-    paths, call, answer = [], RequestMiddleware.__call__, RequestMiddleware._answer_directly
-
-    async def counted(self, scope, receive, send):
-        paths.append(scope.get("path"))
-        await call(self, scope, receive, send)
-
-    async def counted_direct(self, *arguments):
-        paths.append("direct")
-        await answer(self, *arguments)
-
-    monkeypatch.setattr(RequestMiddleware, "__call__", counted)
-    monkeypatch.setattr(RequestMiddleware, "_answer_directly", counted_direct)
-    return paths
+class Ask {
+    public static void main(String[] arguments) throws Exception {
+        var client = HttpClient.newHttpClient();
+        for (int padding : new int[] {0, 300_000, 0}) {
+            var body = HttpRequest.BodyPublishers.ofString(arguments[1] + " ".repeat(padding));
+            var request = HttpRequest.newBuilder(URI.create(arguments[0]))
+                .header("Content-Type", "application/json").POST(body).build();
+            System.out.println(client.send(request, HttpResponse.BodyHandlers.ofString()).body());
+        }
+    }
+}
+"""
 
 
 @contextmanager
@@ -65,17 +64,20 @@ def ask(api, head, body=b""):
         return read_response(stream)
 
 
-def ask_until_taskless(api, tasks, head, body=b""):
-    def taskless():
-        before = len(tasks)
-        response = ask(api, head, body)
-        return len(tasks) == before and response
-
-    return wait_until(taskless, "a request is answered without a task")
+def chunks(body, trailers=b""):
+    return b"%x\r\n%s\r\n0\r\n%s\r\n" % (len(body), body, trailers)
 
 
-async def test_it_has_the_same_headers_and_is_counted_and_logged(start_api, tasks, capfd):
+def posted(query, *headers):
+    body = json.dumps({"query": query}).encode()
+    head = b"POST /graphql HTTP/1.1\r\ncontent-type: application/json\r\ncontent-length: %d\r\n" % len(body)
+    return head + b"".join(header + b"\r\n" for header in headers), body
+
+
+async def test_a_cached_reply_is_the_same_and_is_counted_and_logged(start_api, capfd):
+    uncached = start_api(cors_origins="https://example.org", response_cache_mb=0)
     api = start_api(cors_origins="https://example.org")
+    await cache_is(api, usable=True)
     etag = ask(api, GET)[1]["etag"].encode()
     identifiers = []
     for head, body, status in (
@@ -86,12 +88,11 @@ async def test_it_has_the_same_headers_and_is_counted_and_logged(start_api, task
         (GET + b"origin: https://example.com\r\n", b"", 200),
         (GET + b"if-none-match: %s\r\n" % etag, b"", 304),
     ):
-        quick, usual = ask_until_taskless(api, tasks, head, body), ask(api, head + BY_TASK, body)
-        identifiers.append(quick[1]["x-request-id"])
-        assert usual[1].pop("connection") == "close"
+        usual, _, cached = (ask(each, head, body) for each in (uncached, api, api))
+        identifiers.append(cached[1]["x-request-id"])
         for name in ("date", "x-request-id"):
-            assert all((quick[1].pop(name), usual[1].pop(name)))
-        assert (quick, quick[0]) == (usual, status)
+            assert all((cached[1].pop(name), usual[1].pop(name)))
+        assert (cached, cached[0]) == (usual, status)
 
     for origin, allowed in (("https://example.org", True), ("https://example.com", False)):
         headers = ask(api, GET + f"origin: {origin}\r\n".encode())[1]
@@ -115,9 +116,10 @@ async def test_it_has_the_same_headers_and_is_counted_and_logged(start_api, task
     assert shown == [(status, True, "127.0.0.1") for status in (*[200] * 5, 304)]
 
 
-async def test_it_keeps_its_turn_and_every_limit(start_api, tasks, superuser):
+async def test_a_cached_reply_keeps_its_turn_and_every_limit(start_api, superuser):
     api = start_api(max_concurrent_requests=1, max_request_bytes=100, requests_per_minute=300)
-    ask_until_taskless(api, tasks, GET)
+    await cache_is(api, usable=True)
+    assert ask(api, GET)[0] == 200
     assert ask(api, GET + b"content-length: 101\r\n", b" " * 101)[0] == 413
 
     with connection(api) as stream:
@@ -137,34 +139,28 @@ async def test_it_keeps_its_turn_and_every_limit(start_api, tasks, superuser):
     assert (statuses[0], statuses[-1]) == (200, 429)
 
 
-async def test_a_large_one_that_is_not_read_is_held_in_the_budget(start_api, tasks):
-    api = start_api()
+async def test_replies_that_are_not_read_are_held_in_the_budget(api):
     fields = (await api.data("{ __schema { types { fields { name } } } }"))["__schema"]["types"]
     alias = b"a" * (100_000 // sum(len(each["fields"] or ()) for each in fields))
     large = GET.replace(b"__typename", b"__schema{types{fields{%s:name}}}" % alias)
-    whole = ask_until_taskless(api, tasks, large)[2]
+    whole = ask(api, large)[2]
     assert SMALL_BODY_BYTES < len(whole) <= PIECE_BYTES
     assert await gauge(api, "unsent_response_bytes") == 0
 
     for reads in (True, False):
         with connection(api) as stream:
-            sent, before = 0, tasks.count("/graphql")
-            while not await gauge(api, "unsent_response_bytes"):  # until the system's buffers are full
-                answered = await gauge(api, HITS)
-                stream.write(large + b"\r\n")
-                stream.flush()
-                await gauge_is(api, HITS, partial(lt, answered))
-                sent += 1
-            assert tasks.count("/graphql") == before
+            # More than the system's buffers hold.
+            stream.write((large + b"\r\n") * 30)
+            stream.flush()
+            await gauge_is(api, "unsent_response_bytes", lambda held: held == len(whole))
             if reads:
-                assert [read_response(stream)[2] for _ in range(sent)] == [whole] * sent
+                assert [read_response(stream)[2] for _ in range(30)] == [whole] * 30
                 await gauge_is(api, "unsent_response_bytes", lambda held: held == 0)
         await gauge_is(api, "unsent_response_bytes", lambda held: held == 0)
 
 
-def test_a_kept_connection_is_closed_when_idle(start_api, tasks):
+def test_a_kept_connection_is_closed_when_idle(start_api):
     api = start_api(request_timeout_seconds=0.2)
-    ask_until_taskless(api, tasks, GET)
     with connection(api) as stream:
         for _ in range(2):
             stream.write(GET + b"\r\n")
@@ -173,36 +169,7 @@ def test_a_kept_connection_is_closed_when_idle(start_api, tasks):
         assert stream.read() == b""
 
 
-def posted(query, *headers):
-    body = json.dumps({"query": query}).encode()
-    head = b"POST /graphql HTTP/1.1\r\ncontent-type: application/json\r\ncontent-length: %d\r\n" % len(body)
-    return head + b"".join(header + b"\r\n" for header in headers), body
-
-
-async def test_an_uncached_post_is_answered_directly_and_alike(start_api, tasks, capfd):
-    api = start_api(cors_origins="https://example.org", response_cache_mb=0)
-    larger_than_a_piece = "{ __schema { types { name description fields { name description } } } }"
-    for head, body in (
-        posted("{ gpus }"),
-        posted("{ gpus }", b"origin: https://example.org"),
-        posted("{ nothing }", b"accept: application/graphql-response+json"),
-        posted("{ viewer { id } }", b"authorization: Bearer unknown"),
-        posted("subscription { events { id } }"),
-        posted(None),
-        posted(larger_than_a_piece.replace("{ __schema", "{ a: __schema")[:-1] + larger_than_a_piece[1:]),
-    ):
-        direct, usual = ask(api, head, body), ask(api, head + BY_TASK, body)
-        assert tasks[-2:] == ["direct", "/graphql"]
-        identifier = direct[1]["x-request-id"]
-        for name in ("date", "x-request-id"):
-            assert all((direct[1].pop(name), usual[1].pop(name)))
-        usual[1].pop("connection")
-        assert direct == usual
-    assert len(direct[2]) > PIECE_BYTES
-    await eventually(lambda: f'"{identifier}","client"' in capfd.readouterr().err, "the request is logged")
-
-
-async def test_a_direct_post_keeps_its_turn_and_every_limit(start_api, tasks, superuser):
+async def test_a_post_keeps_its_turn_and_every_limit(start_api, superuser):
     api = start_api(
         max_concurrent_requests=1, max_request_bytes=100, requests_per_minute=20, response_cache_mb=0
     )
@@ -215,7 +182,6 @@ async def test_a_direct_post_keeps_its_turn_and_every_limit(start_api, tasks, su
             stream.flush()
             waiting = "select count(*) from pg_locks where not granted and relation = 'sources'::regclass"
             await eventually(lambda: superuser.fetchval(waiting), "a request waits for the lock")
-            assert tasks[-1] == "direct"
             assert ask(api, POST, BODY)[0] == 503
             stream.write(b"GET /nowhere HTTP/1.1\r\n\r\n")
             stream.flush()
@@ -232,3 +198,69 @@ async def test_a_credential_that_cannot_be_checked_in_time_may_be_sent_again(sta
         status, headers, body = ask(api, *posted("{ gpus }", b"authorization: Bearer unknown"))
     assert (status, headers["retry-after"]) == (503, "1")
     assert json.loads(body)["errors"][0]["extensions"]["code"] == "UNAVAILABLE"
+
+
+@pytest.mark.parametrize("piece", [10_000, 40])
+def test_an_offer_of_http2_is_declined_and_the_request_is_answered(api, piece):
+    requests = [
+        POST + H2C + b"\r\n" + BODY,
+        GET + H2C + b"\r\n",
+        CHUNKED + H2C + b"\r\n" + chunks(BODY),
+        POST + b"\r\n" + BODY,
+        POST + H2C + b"connection: close\r\n\r\n" + BODY,
+    ]
+    sent = b"".join(requests)
+    with connection(api) as stream:
+        for offset in range(0, len(sent), piece):
+            stream.write(sent[offset : offset + piece])
+            stream.flush()
+            time.sleep(0.005)  # so that each piece is a read of its own
+        assert [read_response(stream)[::2] for _ in requests] == [(200, ANSWER)] * len(requests)
+        assert stream.read() == b""
+
+
+def test_the_body_after_an_offer_of_http2_is_never_taken_for_a_request(api):
+    inner = b"GET /healthz HTTP/1.1\r\n\r\n"
+    with connection(api) as stream:
+        stream.write(GET + H2C + b"content-length: %d\r\n\r\n" % len(inner) + inner + GET + b"\r\n")
+        stream.flush()
+        assert [read_response(stream)[2] for _ in range(2)] == [ANSWER] * 2
+
+
+def test_connect_is_refused(api):
+    assert ask(api, b"CONNECT /graphql HTTP/1.1\r\n")[0] == 400
+
+
+@pytest.mark.parametrize("padding", [0, 2_000_000])
+def test_curl_may_offer_http2(api, padding):
+    options = ["--http2", "--silent", "--noproxy", "*", "--json", "@-", "--write-out", " %{num_connects}\n"]
+    command = [need("curl"), *options, *[f"{api.url}/graphql"] * 2]
+    done = subprocess.run(command, input=BODY + b" " * padding, capture_output=True, check=True)
+    assert done.stdout.splitlines() == [ANSWER + b" 1", ANSWER + b" 0"]
+
+
+def test_javas_client_may_offer_http2(api, tmp_path):
+    (tmp_path / "Ask.java").write_text(JAVA_CLIENT)
+    command = [need("java"), tmp_path / "Ask.java", f"{api.url}/graphql", BODY]
+    assert subprocess.run(command, capture_output=True, check=True).stdout.splitlines() == [ANSWER] * 3
+
+
+@pytest.mark.parametrize("offer", [b"", H2C])
+async def test_a_trailer_is_no_header(api, make_token, offer):
+    credential = b"authorization: Bearer %s\r\n" % (await make_token("member")).encode()
+    viewer = b'{"query": "{ viewer { user { login } } }"}'
+    others = (
+        b"accept: image/png\r\norigin: https://example.org\r\nconnection: upgrade\r\nupgrade: websocket\r\n"
+    )
+    head = CHUNKED + offer
+    with connection(api) as stream:
+        for request, expected in (
+            (head + credential + b"\r\n" + chunks(viewer), {"user": {"login": "member"}}),
+            (head + b"\r\n" + chunks(viewer, others + credential), None),
+            (head + b"\r\n" + chunks(viewer), None),
+        ):
+            stream.write(request)
+            stream.flush()
+            status, headers, body = read_response(stream)
+            assert (status, json.loads(body)) == (200, {"data": {"viewer": expected}})
+            assert "vary" not in headers
