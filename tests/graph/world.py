@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from graphql import build_schema
 
+from kernelgraph.browser import CSRF_HEADER, SESSION_COOKIE
 from kernelgraph.domain.canonical import digest_of_bytes
 from kernelgraph.domain.envelopes import Envelope
 from kernelgraph.domain.events import EventKind
@@ -15,7 +16,6 @@ from kernelgraph.domain.evidence.runner_keys import public_pem
 from kernelgraph.domain.evidence.runner_requests import ReleaseJob, RenewJob, TakeJob
 from kernelgraph.graph.ids import global_id
 from kernelgraph.graph.schema import schema_text
-from kernelgraph.web.browser import CSRF_HEADER, SESSION_COOKIE
 from kernelgraph.workflows.accounts import sessions
 from kernelgraph.workflows.accounts.users import Identity
 from kernelgraph.workflows.community import rerun_queue

@@ -2,8 +2,8 @@ import asyncio
 
 from starlette.requests import HTTPConnection
 
+from kernelgraph.browser import SESSION_COOKIE
 from kernelgraph.server.credentials import Credentials
-from kernelgraph.web.browser import SESSION_COOKIE
 from kernelgraph.workflows.accounts import sessions, tokens
 from kernelgraph.workflows.actors import StaffRole
 from kernelgraph.workflows.errors import Unauthenticated

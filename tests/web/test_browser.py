@@ -5,7 +5,7 @@ from urllib.parse import urljoin, urlsplit
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kernelgraph.web.browser import safe_return_path
+from kernelgraph.browser import safe_return_path
 
 
 @given(

@@ -1,6 +1,6 @@
 from playwright.async_api import expect
 
-from kernelgraph.web.browser import SESSION_COOKIE
+from kernelgraph.browser import SESSION_COOKIE
 from kernelgraph.workflows.accounts import sessions
 from kernelgraph.workflows.accounts.users import Identity
 from tests.builders import digest, ranked_bundle

@@ -5,12 +5,12 @@ from typing import Any
 
 from starlette.requests import HTTPConnection
 
+from kernelgraph.browser import SESSION_COOKIE
 from kernelgraph.graph.pooling import KeyedQuery, LookupPool
 from kernelgraph.server.sign_in.github import GitHub
 from kernelgraph.server.sign_in.oidc import OpenIdProvider
 from kernelgraph.server.sign_in.provider import Provider, ProviderUnavailable, SignInRefused
 from kernelgraph.server.sign_in.settings import SignInSettings
-from kernelgraph.web.browser import SESSION_COOKIE
 from kernelgraph.workflows.accounts import sessions, tokens
 from kernelgraph.workflows.accounts.linking import is_linked, link_former_account
 from kernelgraph.workflows.accounts.secrets import secret_hash

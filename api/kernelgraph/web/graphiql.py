@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from kernelgraph.web.browser import CSRF_HEADER
+from kernelgraph.browser import CSRF_HEADER
 from kernelgraph.web.rendering import page
 
 EXAMPLES = [

@@ -10,9 +10,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from kernelgraph.browser import csrf_token, is_same_origin
 from kernelgraph.domain.catalog.names import operation_display_name
 from kernelgraph.web import paths
-from kernelgraph.web.browser import csrf_token, is_same_origin
 from kernelgraph.web.errors import PageError, SignInRequired, without_setting_names
 from kernelgraph.web.event_links import event_path, is_made_up
 from kernelgraph.web.files.assets import asset_path

@@ -1,6 +1,6 @@
 """What a subscriber gets, over each transport."""
 
-from kernelgraph.web.browser import SESSION_COOKIE
+from kernelgraph.browser import SESSION_COOKIE
 from tests.support.events import Reader
 from tests.support.subscriptions import gauge, over_sse, until_subscribed
 

@@ -3,7 +3,7 @@
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from kernelgraph.web.browser import SESSION_COOKIE
+from kernelgraph.browser import SESSION_COOKIE
 from tests.support.subscriptions import EVENTS, hear, initialised, open_socket, say, until_subscribed
 
 INIT = '{"type": "connection_init"}'

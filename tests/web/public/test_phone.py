@@ -1,6 +1,6 @@
 """The header and the public tables on a screen 375 px wide."""
 
-from kernelgraph.web.browser import SESSION_COOKIE
+from kernelgraph.browser import SESSION_COOKIE
 from kernelgraph.workflows.accounts import sessions
 from kernelgraph.workflows.accounts.users import Identity
 from tests import builders as build

@@ -7,6 +7,7 @@ from collections.abc import Awaitable
 from starlette.requests import HTTPConnection
 from starlette.types import Receive, Scope, Send
 
+from kernelgraph.browser import check_csrf
 from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.execution.errors import RequestRefused, describe
 from kernelgraph.graph.execution.metering import encode
@@ -25,7 +26,6 @@ from kernelgraph.server.subscriptions.service import Subscriptions, caller_of
 from kernelgraph.server.subscriptions.sse import EventStream, one_event
 from kernelgraph.server.subscriptions.websocket import GraphQLSocket
 from kernelgraph.settings import Settings
-from kernelgraph.web.browser import check_csrf
 from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.errors import Forbidden, Refusal, Unauthenticated, Unavailable
 from kernelgraph_db import change_tags

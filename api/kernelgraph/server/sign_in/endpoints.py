@@ -7,10 +7,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from kernelgraph.domain.text import printable
-from kernelgraph.server.sign_in.loopback import is_local_request, is_loopback
-from kernelgraph.server.sign_in.provider import Provider, SignInRefused, log_failure
-from kernelgraph.web.browser import (
+from kernelgraph.browser import (
     RETURN_COOKIE,
     SESSION_COOKIE,
     SIGN_IN_COOKIE,
@@ -19,6 +16,9 @@ from kernelgraph.web.browser import (
     safe_return_path,
     set_cookie,
 )
+from kernelgraph.domain.text import printable
+from kernelgraph.server.sign_in.loopback import is_local_request, is_loopback
+from kernelgraph.server.sign_in.provider import Provider, SignInRefused, log_failure
 from kernelgraph.web.errors import PageError
 from kernelgraph.web.paths import with_query
 from kernelgraph.web.posting.forms import read_form

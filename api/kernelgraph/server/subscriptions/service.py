@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 from starlette.requests import HTTPConnection
 from starlette.types import Scope
 
+from kernelgraph.browser import is_same_origin
 from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.execution.errors import describe
 from kernelgraph.graph.execution.preparing import Operation
 from kernelgraph.graph.subscribers import SendAnswer, Subscriber, Subscribers
 from kernelgraph.server.credentials import Credentials
 from kernelgraph.server.subscriptions.capacity import Capacity
-from kernelgraph.web.browser import is_same_origin
 
 # A subscription keeps its query and variables in memory, so a large one takes several places.
 _BYTES_PER_PLACE = 100_000

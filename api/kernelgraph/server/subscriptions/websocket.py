@@ -9,6 +9,7 @@ from typing import Any
 from starlette.requests import HTTPConnection
 from starlette.types import Receive, Scope, Send
 
+from kernelgraph.browser import CSRF_HEADER, check_csrf, is_same_origin
 from kernelgraph.graph.execution.errors import describe, error_entry
 from kernelgraph.graph.execution.metering import encode
 from kernelgraph.graph.execution.preparing import Operation
@@ -17,7 +18,6 @@ from kernelgraph.server.http.admission import Admission
 from kernelgraph.server.http.replies import HttpRefusal, bad_request
 from kernelgraph.server.subscriptions.outbox import Outbox
 from kernelgraph.server.subscriptions.service import OpenSubscription, Subscriptions, caller_of
-from kernelgraph.web.browser import CSRF_HEADER, check_csrf, is_same_origin
 from kernelgraph.workflows.errors import Forbidden, Refusal, Unavailable
 from kernelgraph_db.database import DatabaseUnavailable
 

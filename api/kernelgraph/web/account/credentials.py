@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from kernelgraph.web.browser import SESSION_COOKIE
+from kernelgraph.browser import SESSION_COOKIE
 from kernelgraph.web.operations import Data, mutate, query, require_sign_in, signed_in_form
 from kernelgraph.web.paging import paged, window
 from kernelgraph.web.posting.forms import Form

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from starlette.requests import Request
 
-from kernelgraph.web.browser import safe_return_path
+from kernelgraph.browser import safe_return_path
 from kernelgraph.web.errors import PageError
 from kernelgraph.web.posting.forms import Form
 

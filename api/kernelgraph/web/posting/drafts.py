@@ -6,8 +6,8 @@ from secrets import token_urlsafe
 from starlette.requests import Request
 from starlette.responses import Response
 
+from kernelgraph.browser import set_cookie
 from kernelgraph.web import paths
-from kernelgraph.web.browser import set_cookie
 from kernelgraph.web.operations import actor_of
 from kernelgraph.web.posting.forms import Form, attach_kept_files, keep_files
 from kernelgraph.workflows.accounts import form_state

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from starlette.datastructures import UploadFile
 from starlette.requests import Request
 
+from kernelgraph.browser import CSRF_FIELD, check_csrf, safe_return_path
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.fingerprints import fingerprint_of
 from kernelgraph.formats.decoding import plain_utf8, utf8_text
-from kernelgraph.web.browser import CSRF_FIELD, check_csrf, safe_return_path
 from kernelgraph.web.errors import without_setting_names
 from kernelgraph.workflows.accounts import form_state
 from kernelgraph.workflows.accounts.secrets import new_secret

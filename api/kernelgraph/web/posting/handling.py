@@ -8,8 +8,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from kernelgraph.browser import CSRF_FIELD, RETURN_COOKIE, has_csrf_token, is_same_origin, set_cookie
 from kernelgraph.web import paths
-from kernelgraph.web.browser import CSRF_FIELD, RETURN_COOKIE, has_csrf_token, is_same_origin, set_cookie
 from kernelgraph.web.errors import SignInRequired
 from kernelgraph.web.operations import actor_of
 from kernelgraph.web.posting.drafts import discard_draft, keep_draft

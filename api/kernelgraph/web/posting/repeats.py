@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from starlette.requests import Request
 from starlette.responses import Response
 
-from kernelgraph.web.browser import SESSION_COOKIE
+from kernelgraph.browser import SESSION_COOKIE
 from kernelgraph.web.operations import has_acted
 from kernelgraph.web.posting.forms import Form
 from kernelgraph.workflows.accounts import form_state

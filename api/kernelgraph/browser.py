@@ -1,4 +1,4 @@
-"""Cookie names, CSRF protection and validation of return paths."""
+"""What the pages and the API both need of a browser: cookies, CSRF protection and return paths."""
 
 import hashlib
 import hmac
