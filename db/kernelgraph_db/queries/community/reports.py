@@ -49,10 +49,10 @@ _EVENTS = """(
     join retractions x using (run_id)
     join audit_events a on a.target = 'IssueReport:' || r.id
     where a.action = 'report.cite' and a.data is not null
-) as events"""
+) as steps"""
 
 _LAST_ACTIVITY = f"""coalesce(
-    (select max(at) from {_EVENTS} where events.report_id = issue_reports.id), issue_reports.created_at
+    (select max(at) from {_EVENTS} where steps.report_id = issue_reports.id), issue_reports.created_at
 )"""
 _COLUMNS = f"""
     issue_reports.*,
