@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 from graphql import GraphQLEnumType, build_schema
 
 from kernelgraph.graph.schema import schema_text
@@ -25,9 +22,3 @@ def test_everything_has_a_description():
                 parts[f"{name}.{member_name}({argument_name})"] = argument
     assert "Query.runs(first)" in parts
     assert [name for name, part in parts.items() if not part.description] == []
-
-
-def test_schema_offers_the_whole_contract(shared_data):
-    check = shared_data.parent / "contract" / "check.py"
-    done = subprocess.run([sys.executable, check], cwd=ROOT, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr

@@ -1,53 +1,47 @@
-"""The queries whose answers are recorded for a release. They leave out what changes with time or wording."""
+"""Holds today's answers to those that a release gave."""
 
-RANKS = """{ runs(first: 100) { totalCount nodes {
-  digest status observedAt publishedAt workloadDigest implementationDigest
-  protocol { digest } environment { digest } operation { digest slug aliases }
-  implementation { project { digest slug } } source { slug } primary { value unit }
-  retraction { at reason } supersededBy { digest } supersession { at reason }
-  standing { rank outOf tied group { key } }
-} } }"""
+import json
 
-EVIDENCE = """{
-  runs(first: 100) { nodes {
-    id digest title evidenceLevel disputed submitter { id } artifacts { digest role stored }
-    standing { rank outOf tied ineligibleReasons leader { digest } }
-    evidenceHistory { at level disputed rerun { id } }
-    attestationSummary { reproduced couldNotReproduce regressionObserved medianRatio }
-    reruns { nodes { id gpu status observedAt runner { id } agreement { verdict ratio tolerance } } }
-  } }
-  runners { nodes { id name operator publicKey registeredAt revokedAt revocationReason } }
-  protocols { nodes { id tolerance } }
-  records(first: 100) { nodes { at cause run { digest } previous { digest } } }
-}"""
+from tests.release import corrections
 
-COMMUNITY = """{
-  viewer { roles user { id login } }
-  review {
-    users(first: 100) { nodes { id login provider roles createdAt suspension { at reason } } }
-    attestations(first: 100) { nodes {
-      id type state body evidenceUrl environmentSummary moderationReason createdAt author { id } run { id }
-      observed { value unit } agreement { verdict ratio tolerance cases { axes status } }
-    } }
-    issueReports(first: 100) { nodes {
-      id reason detail state resolutionNote closedAt reporter { id } assignee { id } run { id }
-      timeline { nodes { kind body at actor { id } } }
-    } }
-    submissions(first: 100) { nodes {
-      id state note submittedAt decidedAt submitter { id } files { name } runs { digest }
-      preview { digest wouldRank outOf }
-    } }
-  }
-}"""
+# Permalinks start with it.
+PUBLIC_URL = "https://kernels.example.org"
 
-AUDIT = "{ review { auditLog(first: 100) { nodes { position at action target reason hash previousHash } } } }"
+
+def recorded(release):
+    return json.loads((release / "answers.json").read_text(encoding="utf-8"))
 
 
 def leaves(value, path=""):
-    """An answer as {dotted path: value}. A run goes by its digest, since an import numbers runs afresh."""
-    if path == "runs.nodes.":
-        value = {run["digest"][:19]: run for run in value}
+    """An answer as {dotted path: value}, in the answer's own order."""
     if isinstance(value, dict | list) and value:
         items = value.items() if isinstance(value, dict) else enumerate(value)
         return {at: leaf for key, item in items for at, leaf in leaves(item, f"{path}{key}.").items()}
     return {path.removesuffix("."): value}
+
+
+async def changed_answers(api, release, part):
+    """A line for each value that is not as recorded under `part`, which is "database" or "export"."""
+    answers, corrected = recorded(release), corrections.ANSWERS.get(release.name, {})
+    changes = []
+    for number, exchange in enumerate(answers[part]):
+        token = exchange.get("token", answers["token"]) if part == "database" else None
+        then, now = exchange["data"], await api.data(exchange["query"], token=token)
+        if part == "export":
+            then, now = _by_digest(then), _by_digest(now)
+        expected = {at: corrected.get(at, leaf) for at, leaf in leaves(then, f"{part}.{number}.").items()}
+        found = leaves(now, f"{part}.{number}.")
+        changes += [
+            f"{at} was {expected.get(at, 'absent')!r} and is {found.get(at, 'absent')!r}"
+            for at in expected | found
+            if expected.get(at, ...) != found.get(at, ...)
+        ]
+        if found == expected and list(found) != list(expected):
+            changes.append(f"{part}.{number} has its fields in another order")
+    return changes
+
+
+def _by_digest(data):
+    """An import numbers runs afresh, which changes their order."""
+    runs = sorted(data["runs"]["nodes"], key=lambda run: run["digest"])
+    return {"runs": data["runs"] | {"nodes": {run["digest"][:19]: run for run in runs}}}

@@ -10,5 +10,5 @@ COLUMNS = {
 }
 
 # For each release, the path of a recorded answer -> the right answer. A failing test prints the paths:
-#     "runs.nodes.sha256:0123456789ab.evidenceLevel": "VERIFIED"
-ANSWERS = {"306e0ac": {}}
+#     "database.0.runs.nodes.3.evidenceLevel": "VERIFIED"
+ANSWERS = {}

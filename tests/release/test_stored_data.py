@@ -1,14 +1,15 @@
-"""A database and an export that a release wrote open whole."""
+"""A database, an export and a backup that a release wrote open whole."""
 
-import json
 from dataclasses import dataclass
 
 import pytest
 
+from kernelgraph.settings import Settings
 from kernelgraph_migrations.runner import upgrade
 from tests.release import corrections, stored_rows
-from tests.release.answers import leaves
+from tests.release.answers import PUBLIC_URL, changed_answers, recorded
 from tests.release.releases import RELEASES, each_release
+from tests.support.api import running_api
 from tests.support.commands import environment, run_command
 from tests.support.community import Caller
 from tests.support.evidence import Client
@@ -46,26 +47,20 @@ def database_url(request, postgres):
         yield url
 
 
-def recorded(release):
-    return json.loads((release / "answers.json").read_text(encoding="utf-8"))
-
-
-async def assert_same_answers(api, release, exchanges, token=None):
-    corrected = corrections.ANSWERS.get(release.name, {})
-    for exchange in exchanges:
-        expected = {path: corrected.get(path, leaf) for path, leaf in leaves(exchange["data"]).items()}
-        assert leaves(await api.data(exchange["query"], token=token)) == expected
+@pytest.fixture
+def api(start_api):
+    return start_api(response_cache_mb=0, public_url=PUBLIC_URL)
 
 
 def test_every_column_of_every_row_is_kept(upgraded):
     assert stored_rows.lost_rows(upgraded.expected, upgraded.url) == []
 
 
-async def test_it_answers_as_the_release_did_to_a_token_that_the_release_made(upgraded, api):
-    answers = recorded(upgraded.release)
-    await assert_same_answers(
-        api, upgraded.release, answers["export"] + answers["database"], answers["token"]
-    )
+@pytest.mark.parametrize("compile_plans", [True, False], ids=["plans", "stock executor"])
+async def test_it_answers_as_the_release_did_to_the_tokens_that_it_made(upgraded, start_api, compile_plans):
+    api = start_api(response_cache_mb=0, public_url=PUBLIC_URL, compile_plans=compile_plans)
+    for part in ("export", "database"):
+        assert await changed_answers(api, upgraded.release, part) == []
 
 
 async def test_its_audit_log_is_told_in_sentences(upgraded, api):
@@ -96,10 +91,24 @@ async def test_it_passes_verify_before_and_after_new_writes(upgraded, api, cli):
 async def test_an_export_imports_with_the_same_digests_and_ranks(release, api, cli):
     done = cli("import", release / "export.jsonl")
     assert done.returncode == 0, done.stderr
-    await assert_same_answers(api, release, recorded(release)["export"])
+    assert await changed_answers(api, release, "export") == []
 
 
-async def test_a_migration_that_damages_rows_is_found(upgraded, postgres, database_url, api, cli):
+@pytest.mark.parametrize(
+    "backup",
+    [each for release in RELEASES for each in release.glob("backup.dump")],
+    ids=lambda each: each.parent.name,
+)
+async def test_a_backup_restores_passes_verify_and_answers_as_the_release_did(backup, postgres):
+    with postgres.database(migrated=False) as url:
+        done = run_command("restore", backup, env=environment(database_url=url))
+        assert done.returncode == 0, done.stdout + done.stderr
+        assert "Everything matches." in done.stdout
+        with running_api(Settings(database_url=url, public_url=PUBLIC_URL)) as api:
+            assert await changed_answers(api, backup.parent, "database") == []
+
+
+async def test_a_migration_that_damages_rows_is_found(upgraded, postgres, database_url, start_api, cli):
     damage = """
         set session_replication_role = replica;
         update standings set rank = rank + 1;
@@ -108,8 +117,8 @@ async def test_a_migration_that_damages_rows_is_found(upgraded, postgres, databa
     stored_rows.execute(postgres.superuser_url(database_url), damage)
     lost = stored_rows.lost_rows(upgraded.expected, database_url)
     assert {table for table, _ in lost} == {"standings", "idempotency_keys"}
-    with pytest.raises(AssertionError, match="rank"):
-        await assert_same_answers(api, upgraded.release, recorded(upgraded.release)["export"])
+    changes = await changed_answers(start_api(), upgraded.release, "export")
+    assert any(change.endswith(".standing.rank was 1 and is 2") for change in changes)
     assert cli("verify").returncode == 1
 
 
