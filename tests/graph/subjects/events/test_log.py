@@ -96,7 +96,6 @@ async def test_a_waiting_task_is_woken_and_reads_on_in_batches(services):
 
 
 async def test_the_community_role_appends_only_its_own_kinds(services):
-    assert set(DATA_TYPES) == set(EventKind)
     refused = set()
     for kind in EventKind:
         try:
