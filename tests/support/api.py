@@ -40,6 +40,9 @@ def running_api(settings, port=0):
     from kernelgraph.server.app import create_app
     from kernelgraph.server.supervisor import server_config
 
+    # The access log is written on a timer, which can fire between two tests, when pytest captures nothing.
+    if "log_level" not in settings.model_fields_set:
+        settings = settings.model_copy(update={"log_level": "warning"})
     with socket.create_server(("127.0.0.1", port)) as listener:
         port = listener.getsockname()[1]
         app = create_app(settings.model_copy(update={"port": port}))

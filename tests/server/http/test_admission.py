@@ -80,7 +80,7 @@ async def test_a_body_past_the_limit_is_refused_however_it_is_sent(start_api):
 
 
 async def test_requests_are_counted_and_logged_without_secrets(start_api, make_token, capfd):
-    api, token = start_api(), await make_token("member")
+    api, token = start_api(log_level="info"), await make_token("member")
     answer = await api.send('{ operation(slug: "a-private-word") { slug } }', token=token)
     await api.http.get("/no%0Apage%1B?code=a-private-word")
     logged = []

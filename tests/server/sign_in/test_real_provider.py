@@ -66,7 +66,7 @@ def deploy(node_provider, provider_settings, start_api, visit):
 
     def start(settings=None, client=None, **configuration):
         provider_settings(oidc_discovery_url=f"{issuer}/.well-known/openid-configuration", **settings or {})
-        api = start_api()
+        api = start_api(log_level="info")
         site = {"client_id": CLIENT_ID, "client_secret": CLIENT_SECRET} | (client or {})
         frontend = {"client_id": "frontend", "token_endpoint_auth_method": "none"}
         clients = [
