@@ -12,6 +12,7 @@ import pytest
 
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.services import connect
+from tests.support import plan_mismatches
 from tests.support.api import running_api
 from tests.support.commands import environment, run_command
 from tests.support.postgres import running_postgres
@@ -34,6 +35,10 @@ sys.dont_write_bytecode = False
 
 # A shell starts a background job with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_configure(config):
+    config.pluginmanager.register(plan_mismatches)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -54,6 +54,7 @@ async def test_plans_answer_as_the_stock_executor_does(services, post):
     assert compiled.fallbacks.counts == {"not_compiled": 0, "error": 1, "mismatch": 0}
 
 
+@pytest.mark.breaks_a_plan
 async def test_a_failure_after_the_commit_repeats_nothing(services, post, monkeypatch):
     engine = Engine(services)
     expected = await post(engine)

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from kernelgraph.graph.execution import preparing
@@ -40,6 +41,7 @@ async def test_introspection_and_errors_are_counted_without_the_clients_text(sta
     assert "private words" not in str(lines)
 
 
+@pytest.mark.breaks_a_plan
 async def test_a_plan_that_fails_alone_is_a_warning(start_api, capfd, monkeypatch):
     monkeypatch.setattr(PlanRun, "result", broken)
     api = start_api(log_level="warning")

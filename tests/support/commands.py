@@ -11,6 +11,7 @@ from pathlib import Path
 
 import httpx2
 
+from tests.support import plan_mismatches
 from tests.support.api import Api
 from tests.support.waiting import TIMEOUT_SECONDS, wait_until
 
@@ -51,15 +52,16 @@ def started_command(*arguments, log, env=None):
             stderr=output,
             start_new_session=True,
         )
-    try:
-        yield process
-    finally:
-        process.terminate()
+    with plan_mismatches.watching(log):
         try:
-            process.wait(TIMEOUT_SECONDS)
+            yield process
         finally:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+            process.terminate()
+            try:
+                process.wait(TIMEOUT_SECONDS)
+            finally:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
 
 
 @dataclass
