@@ -12,7 +12,7 @@ from kernelgraph.workflows import audit
 from kernelgraph.workflows.accounts.users import demo_actor
 from kernelgraph.workflows.community import rerun_queue
 from kernelgraph.workflows.events import sequencing
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from kernelgraph_db.database import Role
 
 STAFF = "made-up-admin"

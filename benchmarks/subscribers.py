@@ -18,7 +18,7 @@ from benchmarks.harness import Server, print_table
 from benchmarks.queries import ATTEST
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.accounts.tokens import create_operator_token
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 
 BODY = {"query": "subscription { events { cursor node { id kind at summary run { id title } } } }"}
 SUBSCRIBERS_PER_ADDRESS = 10

@@ -11,7 +11,7 @@ import hypothesis
 import pytest
 
 from kernelgraph.settings import Settings
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from tests.support import plan_mismatches
 from tests.support.api import running_api
 from tests.support.commands import environment, run_command

@@ -2,12 +2,6 @@
 
 from alembic import context
 
-from kernelgraph.workflows.evidence.displays import store_lacking_displays
-
-connection = context.config.attributes["connection"]
-context.configure(connection=connection)
+context.configure(connection=context.config.attributes["connection"])
 with context.begin_transaction():
     context.run_migrations()
-    # Displays follow today's rules, as `verify` expects, so they are filled only in today's schema.
-    if context.get_context().get_current_revision() == context.get_head_revision():
-        connection.connection.dbapi_connection.run_async(store_lacking_displays)

@@ -10,7 +10,7 @@ from kernelgraph.settings import Settings
 from kernelgraph.workflows.accounts.tokens import create_operator_token
 from kernelgraph.workflows.ingest.demo import load_demo
 from kernelgraph.workflows.ingest.demo_queues import fill_queues
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from kernelgraph_db.backups import BackupError, tools
 from kernelgraph_db.backups.archive import Archive
 from kernelgraph_db.backups.dumping import dump

@@ -9,7 +9,7 @@ import pytest
 
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.accounts.tokens import create_operator_token
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from tests.builders import digest, ranked_bundle
 from tests.faults.attesting import Stream
 from tests.support.api import running_api

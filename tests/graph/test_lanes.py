@@ -7,7 +7,8 @@ import pytest
 from kernelgraph.graph.engine import Engine
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.errors import Unavailable
-from kernelgraph.workflows.services import Services, connect
+from kernelgraph.workflows.services import Services
+from kernelgraph.workflows.startup import connect
 from tests.builders import ranked_bundle
 from tests.support.commands import environment, serving
 from tests.support.waiting import eventually

@@ -10,7 +10,7 @@ import zstandard
 
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.ingest.importing import import_files
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from tests.support.catalog import Graph
 from tests.support.postgres import sql
 

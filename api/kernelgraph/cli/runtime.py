@@ -64,7 +64,7 @@ async def prepare_schema(settings: "Settings", url: str) -> None:
 
 @asynccontextmanager
 async def open_services(settings: "Settings | None" = None) -> AsyncIterator["Services"]:
-    from kernelgraph.workflows.services import connect
+    from kernelgraph.workflows.startup import connect
 
     settings = settings or load_settings()
     with located_database(settings) as url:

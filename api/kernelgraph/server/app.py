@@ -29,7 +29,7 @@ from kernelgraph.settings import Settings
 from kernelgraph.web import routes as pages
 from kernelgraph.workflows.community import rerun_queue
 from kernelgraph.workflows.events import sequencing
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 
 # macOS reports no hard limit, and refuses more than this.
 _MACOS_OPEN_MAX = 10_240

@@ -17,7 +17,7 @@ from kernelgraph.formats.traces.collection import HarnessFiles
 from kernelgraph.formats.traces.files import read_cases
 from kernelgraph.formats.traces.mapping import harness_entries
 from kernelgraph.settings import Settings
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from tests.formats.traces import samples
 from tests.support.importing import import_documents
 

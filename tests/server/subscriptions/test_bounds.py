@@ -14,7 +14,7 @@ from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.subscribers import Subscribers
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.errors import LimitExceeded
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from tests.builders import ranked_bundle
 from tests.support.commands import environment, serving
 from tests.support.events import Reader

@@ -15,7 +15,7 @@ from kernelgraph.workflows.evidence.corrections import retract_run, supersede_ru
 from kernelgraph.workflows.evidence.reruns import record_rerun
 from kernelgraph.workflows.evidence.runners import register_runner, revoke_runner
 from kernelgraph.workflows.evidence.verification import verify
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from tests.builders import digest, run_document, workload
 from tests.support.evidence import Machine
 from tests.support.importing import import_documents

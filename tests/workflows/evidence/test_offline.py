@@ -28,7 +28,7 @@ from kernelgraph.workflows.ingest.demo import load_demo
 from kernelgraph.workflows.ingest.exporting import export_file
 from kernelgraph.workflows.ingest.importing import import_files
 from kernelgraph.workflows.ingest.publishing import publish
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from tests import builders as b
 from tests.support import serving
 from tests.support.commands import environment, run_command

@@ -16,7 +16,7 @@ from kernelgraph.workflows.evidence.runners import register_runner, revoke_runne
 from kernelgraph.workflows.evidence.tolerances import set_tolerance
 from kernelgraph.workflows.evidence.verification import verify
 from kernelgraph.workflows.ingest.publishing import publish
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from tests.builders import digest, ranked_bundle
 from tests.support.commands import environment, run_command
 from tests.support.evidence import Machine

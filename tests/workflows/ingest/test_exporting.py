@@ -13,7 +13,7 @@ from kernelgraph.workflows.ingest import exporting
 from kernelgraph.workflows.ingest.demo import load_demo
 from kernelgraph.workflows.ingest.importing import import_files
 from kernelgraph.workflows.ingest.publishing import publish as publish_entries
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from tests import builders as b
 from tests.formats.traces.samples import definition, trace
 

@@ -16,7 +16,7 @@ from kernelgraph.workflows.community.reproductions import judge_trace
 from kernelgraph.workflows.evidence.verification import verify
 from kernelgraph.workflows.ingest.exporting import export_file
 from kernelgraph.workflows.ingest.importing import import_files
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from tests import builders as b
 from tests.formats.traces.faults import FAULTS
 from tests.formats.traces.samples import definition, leaderboard, lines, trace

@@ -87,7 +87,7 @@ def _listen(host: str, port: int) -> socket.socket:
 async def _load_demo(settings: "Settings") -> None:
     from kernelgraph.workflows.ingest.demo import load_demo
     from kernelgraph.workflows.ingest.demo_queues import fill_queues
-    from kernelgraph.workflows.services import connect
+    from kernelgraph.workflows.startup import connect
 
     async with connect(settings) as services:
         await load_demo(services)

@@ -7,8 +7,9 @@ from typing import Any
 import orjson
 
 from kernelgraph.domain.catalog import displays
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Database, Role, Session, Transaction
 from kernelgraph_db.queries.evidence import displays as tables
+from kernelgraph_db.queries.evidence import publications
 from kernelgraph_db.queries.evidence.displays import DisplayTable, InputRow
 
 _RULES: dict[DisplayTable, Callable[[Any, Any], Any]] = {
@@ -40,11 +41,19 @@ async def store_staged_displays(tx: Transaction, *, meanwhile: AsyncIterator[Non
         pass
 
 
-async def store_lacking_displays(tx: Transaction) -> None:
-    """A migration that changes a rule empties that table, and this fills it again."""
-    for table in _RULES:
-        async for rows in tables.lacking(tx, table, staged=False):
-            await tables.add(tx, table, [_display(table, row) for row in rows])
+async def fill_emptied_displays(db: Database) -> None:
+    """A migration that changes a rule empties that table, since it cannot run the rule. This fills it."""
+    if await tables.any_emptied(db.reader, _RULES):
+        await fill_lacking_displays(db)
+
+
+async def fill_lacking_displays(db: Database) -> None:
+    """Looks at every manifest. Of several processes that start together, one fills and the others wait."""
+    async with db.transaction(Role.EVIDENCE) as tx:
+        await publications.lock(tx)
+        for table in _RULES:
+            async for rows in tables.lacking(tx, table, staged=False):
+                await tables.add(tx, table, [_display(table, row) for row in rows])
 
 
 async def check_displays(session: Session) -> AsyncIterator[str]:

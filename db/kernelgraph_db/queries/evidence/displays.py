@@ -1,6 +1,6 @@
 """The tables of displays, and the manifests that they are worked out from."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypedDict
 
 from kernelgraph_db.database import Session, Transaction
@@ -65,6 +65,12 @@ def _inputs(table: DisplayTable) -> str:
 async def forget_staged(tx: Transaction) -> None:
     """Deletes the displays that an import may have outdated, by naming a project or an operation."""
     await tx.execute(f"delete from implementation_displays where digest in ({_STAGED_IMPLEMENTATIONS})")
+
+
+async def any_emptied(session: Session, tables: Iterable[DisplayTable]) -> bool:
+    """Whether one of the tables has no row although its manifests have. It reads a row of each at most."""
+    emptied = (f"exists (table {each.manifests}) and not exists (table {each.name})" for each in tables)
+    return bool(await session.fetchval(f"select {' or '.join(emptied)}"))
 
 
 async def lacking(tx: Transaction, table: DisplayTable, *, staged: bool) -> AsyncIterator[list[InputRow]]:

@@ -6,9 +6,14 @@ from kernelgraph_db.database import Transaction
 from kernelgraph_db.queries.catalog.browsing import LATEST_PUBLICATION
 
 
-async def begin(tx: Transaction) -> tuple[int, datetime]:
-    """Wait for any other writer of evidence, then give the next number and the time."""
+async def lock(tx: Transaction) -> None:
+    """Wait for any other writer of evidence."""
     await tx.execute("select pg_advisory_xact_lock(hashtextextended('kernelgraph evidence', 0))")
+
+
+async def begin(tx: Transaction) -> tuple[int, datetime]:
+    """Take the lock, then give the next number and the time."""
+    await lock(tx)
     rows = await tx.fetch(f"select {LATEST_PUBLICATION} + 1, date_trunc('milliseconds', clock_timestamp())")
     return rows[0][0], rows[0][1]
 

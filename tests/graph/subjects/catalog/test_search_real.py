@@ -1,7 +1,7 @@
 """Searches with known answers on the real catalog."""
 
 from kernelgraph.settings import Settings
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from tests.support.catalog import Graph
 
 MATCH = """

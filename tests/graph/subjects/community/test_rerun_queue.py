@@ -8,7 +8,7 @@ from kernelgraph.workflows.community.rerun_queue import check_queue
 from kernelgraph.workflows.evidence.publications import publication
 from kernelgraph.workflows.evidence.standings import refresh_groups
 from kernelgraph.workflows.ingest import publishing
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from tests.builders import digest, environment, implementation, ranked_bundle, run_document
 from tests.formats.traces import samples
 from tests.support.api import running_api

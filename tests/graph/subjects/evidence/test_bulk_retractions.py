@@ -4,7 +4,7 @@ from kernelgraph.settings import Settings
 from kernelgraph.workflows.accounts.tokens import create_operator_token
 from kernelgraph.workflows.actors import StaffRole
 from kernelgraph.workflows.evidence.verification import verify
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from tests.builders import digest, run_document
 from tests.support.advisories import Curator
 from tests.support.api import running_api

@@ -9,7 +9,7 @@ from kernelgraph.settings import Settings
 from kernelgraph.workflows.evidence.verification import verify
 from kernelgraph.workflows.ingest.exporting import export_file
 from kernelgraph.workflows.ingest.importing import import_files
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from tests import builders as b
 from tests.formats.traces import samples
 from tests.web.reading import read

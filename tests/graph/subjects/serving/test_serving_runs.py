@@ -9,7 +9,7 @@ import zstandard
 from kernelgraph.domain.canonical import digest_of
 from kernelgraph.domain.errors import InputError
 from kernelgraph.settings import Settings
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from tests.support.api import running_api
 from tests.support.importing import import_documents
 from tests.support.serving import MODEL, PARTS, RUNS, UUID, WORKLOAD, digest, run

@@ -10,7 +10,7 @@ import pytest
 from kernelgraph.domain.errors import InputError
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.evidence.publications import publication
-from kernelgraph.workflows.services import connect
+from kernelgraph.workflows.startup import connect
 from tests.support.importing import import_documents
 from tests.support.sources import QUICK, kernel, submission
 from tests.support.verifying import exported, faults_of
