@@ -60,7 +60,7 @@ def test_a_misleading_extension_changes_nothing(tmp_path, name):
 def test_a_truncated_archive_is_refused_wherever_it_ends(name):
     content = COMPRESS[name](TEXT.encode())
     for size in range(6, len(content)):
-        with pytest.raises(InputError, match=f"the {name} archive is truncated"):
+        with pytest.raises(InputError, match="cannot be read: Compressed file ended before"):
             read(content[:size])
 
 
@@ -74,8 +74,19 @@ def test_damage_never_loses_data_silently(name):
         try:
             assert read(bytes(content)) == 2 * TEXT.encode(), place
         except InputError as error:
-            refused += f"the {name} archive is" in str(error)
+            refused += "cannot be read: " in str(error)
     assert refused > len(part)
+
+
+@pytest.mark.parametrize("name", COMPRESS)
+@pytest.mark.parametrize("size", [10, 150_000])
+def test_whatever_follows_a_whole_stream_must_be_another(name, size):
+    part = COMPRESS[name](Random(0).randbytes(size).hex().encode())
+    cut = [part[:end] for end in (1, 2, 5, 12, len(part) // 2, len(part) - 1)]
+    damaged = [b"?" + part[1:], part[:20] + bytes(10) + part[30:]]
+    for rest in [*cut, *damaged, b"\n", b"rubbish", b"rubbish" * 50_000, b"rubbish" + part]:
+        with pytest.raises(InputError, match="cannot be read: "):
+            read(part + rest)
 
 
 @pytest.mark.parametrize("name", COMPRESS)

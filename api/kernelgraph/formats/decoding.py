@@ -4,18 +4,15 @@ import io
 import json
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any, BinaryIO, cast
+from typing import Any
 
 from xopen import xopen
 
 from kernelgraph.domain.errors import InputError
 
 _CHUNK_CHARACTERS = 64 * 1024
-_ZIP = b"PK\x03\x04"
-# pzstd starts its files with a skippable frame, which xopen does not recognise.
+# Valid zstd that xopen does not recognise: pzstd starts each file with such a frame.
 _ZSTD_SKIPPABLE_FRAME = b"\x2a\x4d\x18"
-# For error messages only, by the first byte of a file that xopen has found to be compressed.
-_ARCHIVE_NAMES = {b"\x1f": "gzip", b"B": "bzip2", b"\xfd": "xz"}
 
 
 class _ChunkStream(io.RawIOBase):
@@ -42,54 +39,34 @@ class _ChunkStream(io.RawIOBase):
         return len(data)
 
 
-def plain_utf8(chunks: str | bytes | Iterable[bytes]) -> Iterator[bytes]:
+def plain_utf8(content: str | bytes | Iterable[bytes]) -> Iterator[bytes]:
     """The content in chunks of bounded size, without a leading byte order mark.
 
     Invalid UTF-8 passes through, so that the parser can name its line.
     """
-    if isinstance(chunks, str):
+    data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
+    source = _ChunkStream([data] if isinstance(data, bytes) else data)
+    format = "zst" if source.peek(4)[1:] == _ZSTD_SKIPPABLE_FRAME else None
+    file: Any = source
+    try:
         # Text from a request is never decompressed: the request's size limit is all that bounds it.
-        return _decoded(io.BytesIO(chunks.encode(errors="surrogatepass")))
-    return _decompressed(_ChunkStream([chunks] if isinstance(chunks, bytes) else chunks))
-
-
-def _decompressed(source: _ChunkStream) -> Iterator[bytes]:
-    head = source.peek(4)
-    forced = "zst" if head[1:] == _ZSTD_SKIPPABLE_FRAME else None
-    file = xopen(cast(BinaryIO, source), "rb", threads=0, format=forced)
-    if file is cast(BinaryIO, source):
-        yield from _decoded(file)
-        return
-    archive = f"the {_ARCHIVE_NAMES.get(head[:1], 'zstd')} archive"
-    try:
-        yield from _decoded(file)
-    except InputError:
-        raise
-    except EOFError:
-        raise InputError(f"{archive} is truncated: it ends in the middle of its data") from None
-    except Exception as error:  # xopen picks a library by platform, and their errors share no base class.
-        raise InputError(f"{archive} is damaged: {error}") from None
-    # The bzip2 and xz readers stop without an error at a later stream that is damaged.
-    if not source.read_to_end:
-        raise InputError(f"{archive} is damaged: its last part cannot be read")
-
-
-def _decoded(file: BinaryIO) -> Iterator[bytes]:
-    buffered = io.BufferedReader(cast(io.RawIOBase, file))
-    head = buffered.peek(4)[:4]
-    if head == _ZIP:
-        raise InputError("this is a zip archive: unpack it first")
-    encoding = json.detect_encoding(head).removesuffix("-sig")
-    errors = "surrogateescape" if encoding == "utf-8" else "strict"
-    try:
-        with io.TextIOWrapper(buffered, encoding, errors, newline="") as reader:
+        if not isinstance(content, str):
+            file = xopen(file, "rb", threads=0, format=format)
+        file = io.BufferedReader(file)
+        encoding = json.detect_encoding(file.peek(4)[:4]).removesuffix("-sig")
+        errors = "surrogateescape" if encoding == "utf-8" else "strict"
+        with io.TextIOWrapper(file, encoding, errors, newline="") as reader:
             text = reader.read(_CHUNK_CHARACTERS).removeprefix("\ufeff")
             while text:
                 yield text.encode(errors=errors)
                 text = reader.read(_CHUNK_CHARACTERS)
-    except UnicodeDecodeError as error:
-        cause = f"the file starts as {encoding.upper()} but does not go on so: {error.reason}"
-        raise InputError(cause) from None
+    except InputError:
+        raise
+    except Exception as error:  # xopen picks a library by platform, and their errors share no base class.
+        raise InputError(f"cannot be read: {error}") from None
+    # The bzip2 and xz readers stop without an error at a later stream that is damaged.
+    if not source.read_to_end:
+        raise InputError("cannot be read: the last part of the archive is damaged")
 
 
 def peek(chunks: Iterable[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:

@@ -1,7 +1,7 @@
 """Parses a file as JSON, JSON Lines or YAML, in any supported compression and encoding."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.limits import Limits
@@ -13,6 +13,7 @@ from kernelgraph.formats.yaml_documents import yaml_documents
 # YAML's flow style opens with the same brackets, but leaves its first key unquoted.
 _JSON = re.compile(rb'[\s\[]*+\{\s*+["}]|\s*+\[[\s\[]*+(\]|\Z)')
 _MISTAKES = {
+    rb"PK\x03\x04": "this is a zip archive: unpack it first",
     rb"version https://git-lfs": "this is a Git LFS pointer, not the file itself: run git lfs pull",
     rb"(?i)\s*<(!doctype|html)": "this is a web page, not the file itself: use the address of the raw file",
     rb"\s*```": "the file starts with a Markdown code fence: remove the ``` lines",
@@ -21,26 +22,20 @@ _MISTAKES = {
 _HEAD_BYTES = 4096
 
 
-def parse_documents(
-    content: str | bytes | Iterable[bytes], limits: Limits, checkpoint: Callable[[], None] | None = None
-) -> Iterator[Parsed]:
-    """Each top-level document of JSON, JSON Lines or YAML. An InputError has a line but no file.
-
-    YAML is slow to parse, so `checkpoint` is called regularly, and may raise to abort.
-    """
-    return parse_decoded(*peek(plain_utf8(content), _HEAD_BYTES), limits, checkpoint)
+def parse_documents(content: str | bytes | Iterable[bytes], limits: Limits) -> Iterator[Parsed]:
+    """Each top-level document of JSON, JSON Lines or YAML. An InputError has a line but no file."""
+    return parse_decoded(plain_utf8(content), limits)
 
 
-def parse_decoded(
-    head: bytes, chunks: Iterable[bytes], limits: Limits, checkpoint: Callable[[], None] | None = None
-) -> Iterator[Parsed]:
-    """The same for UTF-8 that `peek` has looked into."""
+def parse_decoded(chunks: Iterable[bytes], limits: Limits) -> Iterator[Parsed]:
+    """The same for what `plain_utf8` gave."""
+    head, chunks = peek(chunks, _HEAD_BYTES)
     for opening, cause in _MISTAKES.items():
         if re.match(opening, head):
             raise InputError(cause)
     if is_json(head):
         return json_documents(chunks, limits)
-    return yaml_documents(whole_text(chunks), limits, checkpoint)
+    return yaml_documents(whole_text(chunks), limits)
 
 
 def is_json(head: bytes) -> bool:

@@ -31,17 +31,9 @@ class Reading:
     harness wrote is gathered in `harness_files`, and becomes entries once everything has been read.
     """
 
-    def __init__(
-        self,
-        limits: Limits,
-        options: TraceOptions | None = None,
-        *,
-        exports: bool = True,
-        checkpoint: Callable[[], None] | None = None,
-    ) -> None:
+    def __init__(self, limits: Limits, options: TraceOptions | None = None, *, exports: bool = True) -> None:
         self._limits = limits
         self._exports = exports
-        self._checkpoint = checkpoint
         self.harness_files = HarnessFiles(options or TraceOptions())
         # For each of a folder's files that holds nothing of a known shape, why it could not be read.
         self.stray: list[InputError] = []
@@ -63,7 +55,7 @@ class Reading:
             if not in_folder and (results := text_results(head, chunks, name, gathered.stated, self._limits)):
                 gathered.results.append(results)
                 return
-            for parsed in parse_decoded(head, chunks, self._limits, self._checkpoint):
+            for parsed in parse_decoded(chunks, self._limits):
                 empty = False
                 for document, origin in self._documents(name, parsed):
                     recognised = not in_folder or has_known_shape(document)

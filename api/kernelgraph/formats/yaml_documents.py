@@ -1,7 +1,7 @@
 """YAML 1.2 documents as JSON values. Dates stay text, and numbers remember how they were typed."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML, events
@@ -37,11 +37,9 @@ class _Node(NamedTuple):
     height: int
 
 
-def yaml_documents(
-    text: str, limits: Limits, checkpoint: Callable[[], None] | None = None
-) -> Iterator[Parsed]:
+def yaml_documents(text: str, limits: Limits) -> Iterator[Parsed]:
     try:
-        yield from _Builder(text, limits, checkpoint).documents()
+        yield from _Builder(text, limits).documents()
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise InputError(f"not valid JSON or YAML: {error.problem}", line=line) from None
@@ -54,10 +52,9 @@ def yaml_documents(
 
 
 class _Builder:
-    def __init__(self, text: str, limits: Limits, checkpoint: Callable[[], None] | None) -> None:
+    def __init__(self, text: str, limits: Limits) -> None:
         self._events = YAML(typ="safe", pure=True).parse(text)
         self._limits = limits
-        self._checkpoint = checkpoint
         self._anchors: dict[str, _Node] = {}
         self._repeated = 0
         self._count = ValueCount(limits, YAML_WEIGHT)
@@ -73,8 +70,6 @@ class _Builder:
                     first = False
 
     def _node(self, event: Any, depth: int) -> _Node:
-        if self._checkpoint:
-            self._checkpoint()
         self._count.add(1, _line(event))
         if isinstance(event, events.AliasEvent):
             return self._alias(event, depth)

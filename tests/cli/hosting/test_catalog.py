@@ -53,7 +53,8 @@ def test_a_truncated_archive_stores_nothing_and_gives_no_traceback(cli, database
     cut.write_bytes(zstandard.compress(b.json_lines(b.row("projects", manifest=b.project())).encode())[:-5])
     done = cli("import", good, cut)
     assert done.returncode == 1
-    assert done.stderr == f"error: {cut}: the zstd archive is truncated: it ends in the middle of its data\n"
+    cause = "Compressed file ended before the end-of-stream marker was reached"
+    assert done.stderr == f"error: {cut}: cannot be read: {cause}\n"
     assert sql(database_url, "select from projects") == []
 
 

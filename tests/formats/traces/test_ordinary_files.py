@@ -166,9 +166,9 @@ async def test_a_folders_bzip2_and_xz_files_are_read_but_never_stop_it(services,
     (tmp_path / "other.jsonl.xz").write_bytes(lzma.compress(lines(trace(definition="gone")).encode()))
     summary = await import_files(services, [tmp_path], dry_run=True)
     assert added(summary) == 2
-    assert "cut.jsonl.xz: the xz archive is truncated" in summary.warnings[0]
+    assert "cut.jsonl.xz: cannot be read: Compressed file ended" in summary.warnings[0]
     assert "no operation named gone" in summary.warnings[1]
-    with pytest.raises(InputError, match="truncated"):
+    with pytest.raises(InputError, match="Compressed file ended"):
         await import_files(services, [tmp_path / "definition.json", tmp_path / "cut.jsonl.xz"])
 
     (tmp_path / "a.json.bz2").write_bytes(bz2.compress(lines(definition(op_type="older")).encode()))

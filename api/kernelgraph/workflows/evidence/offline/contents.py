@@ -14,7 +14,7 @@ from kernelgraph.formats.decoding import plain_utf8
 from kernelgraph.formats.exports.checksums import Checksums
 from kernelgraph.formats.exports.evidence import EVIDENCE_ROWS, FORMAT_TABLE, FORMAT_VERSION
 from kernelgraph.formats.exports.rows import is_export_row, row_entries
-from kernelgraph.formats.parsing import parse_documents
+from kernelgraph.formats.parsing import parse_decoded
 from kernelgraph.formats.reading import chunks_of
 from kernelgraph.workflows.evidence.verification.digests import columns_of
 
@@ -66,7 +66,7 @@ def read_export(path: Path, limits: Limits) -> Contents:
     """A row that breaks a rule is noted and passed over. A file that is no export is an InputError."""
     contents = Contents()
     with e.Origin(str(path)):
-        for parsed in parse_documents(contents.checksums.adding(plain_utf8(chunks_of(path))), limits):
+        for parsed in parse_decoded(contents.checksums.adding(plain_utf8(chunks_of(path))), limits):
             origin = e.Origin(line=parsed.line)
             if not is_export_row(parsed.value):
                 raise origin.error('expected a line of an export, as in {"table": ..., "row": ...}')
