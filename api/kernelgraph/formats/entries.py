@@ -216,7 +216,7 @@ Entry: TypeAlias = (
 )
 
 
-def manifest_entry(manifest: Manifest, origin: Origin = NOWHERE) -> ManifestEntry:
+def manifest_entry(manifest: Manifest, origin: Origin) -> ManifestEntry:
     """The entry for a manifest that comes with no links."""
     match manifest.kind:
         case Kind.PROJECT:

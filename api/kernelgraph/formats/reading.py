@@ -14,7 +14,8 @@ from kernelgraph.formats.harnesses.adapters import HEAD_BYTES, holds_results, js
 from kernelgraph.formats.parsed import Parsed, too_long
 from kernelgraph.formats.parsing import parse_decoded
 from kernelgraph.formats.recognising import has_known_shape
-from kernelgraph.formats.traces.collection import HarnessFiles, TraceOptions, is_harness_document
+from kernelgraph.formats.traces.collection import HarnessFiles, TraceOptions
+from kernelgraph.formats.traces.files import is_harness_document
 
 _SUFFIXES = {".json", ".jsonl", ".ndjson", ".yaml", ".yml"}
 _TEXT_SUFFIXES = {".csv", ".tsv", ".log", ".txt", ".out"}
@@ -94,9 +95,7 @@ class Reading:
             self.harness_files.results.append(results)
             return ()
         if is_harness_document(document):
-            self.harness_files.add(
-                document, file=origin.file, line=origin.line, path=origin.path, in_folder=in_folder
-            )
+            self.harness_files.add(document, origin, in_folder=in_folder)
             return ()
         return document_entries(document, origin, self._limits)
 

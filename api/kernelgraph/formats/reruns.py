@@ -19,7 +19,8 @@ from kernelgraph.formats.harnesses.judging import rerun_cases
 from kernelgraph.formats.harnesses.stated import Stated
 from kernelgraph.formats.parsing import parse_documents
 from kernelgraph.formats.traces.cases import parse_timezone
-from kernelgraph.formats.traces.reruns import is_trace, published_run, rerun_from_cases, rerun_from_trace
+from kernelgraph.formats.traces.files import is_trace, read_cases
+from kernelgraph.formats.traces.reruns import published_run, rerun_from_cases
 
 
 def read_private_key_file(content: bytes, *, file: str) -> Ed25519PrivateKey:
@@ -34,13 +35,13 @@ def read_rerun(
     file: str,
     solution: str | None,
     timezone: str | None,
-    stated: Stated | None = None,
+    stated: Stated,
 ) -> tuple[RunDocument, Sequence[str]]:
     """The rerun of `run` that a run document or a harness's file describes, and notes on how it was read."""
-    limits, stated = Limits(), replace(stated or Stated(), solution=solution)
+    limits, stated = Limits(), replace(stated, solution=solution)
     traced = None
     if is_trace(content):
-        traced = rerun_from_trace(content, run, file=file, solution=solution, timezone=timezone)
+        traced = rerun_from_cases(read_cases(content, file=file, timezone=timezone), run, file, solution)
     elif results := read_results(content, file, stated, limits):
         cases = rerun_cases(results, published_run(run), stated, parse_timezone(timezone))
         traced = rerun_from_cases(cases, run, file, solution)

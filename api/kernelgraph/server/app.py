@@ -27,6 +27,7 @@ from kernelgraph.server.monitoring.metrics import Metrics
 from kernelgraph.server.webhooks.dispatcher import Dispatcher
 from kernelgraph.settings import Settings
 from kernelgraph.web import routes as pages
+from kernelgraph.web.failures import exception_handlers
 from kernelgraph.workflows.community import rerun_queue
 from kernelgraph.workflows.events import sequencing
 from kernelgraph.workflows.startup import connect
@@ -109,6 +110,6 @@ def create_app(settings: Settings | None = None) -> Starlette:
     return Starlette(
         routes=[*health.routes, Route("/metrics", metrics.scrape), *sign_in.routes, *pages.routes],
         middleware=[Middleware(RequestMiddleware, settings, admission, metrics, access_log)],
-        exception_handlers=pages.exception_handlers,
+        exception_handlers=exception_handlers,
         lifespan=lifespan,
     )

@@ -3,7 +3,6 @@
 from starlette.routing import BaseRoute, Mount
 
 from kernelgraph.web import account, admin, artifacts, events, graphiql
-from kernelgraph.web.failures import exception_handlers
 from kernelgraph.web.files.assets import Assets
 from kernelgraph.web.posting.handling import with_form_handling
 from kernelgraph.web.public import (
@@ -20,8 +19,6 @@ from kernelgraph.web.public import (
     sources,
 )
 from kernelgraph.web.public.runs import badges, comparing, replies, run_forms, run_page, run_table
-
-__all__ = ["exception_handlers", "routes"]
 
 _routes: list[BaseRoute] = [
     *events.routes,  # first, since a slug's route would take a feed's path too

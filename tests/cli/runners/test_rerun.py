@@ -10,6 +10,7 @@ from kernelgraph.cli.client import Client as CommandClient
 from kernelgraph.cli.client import ServiceError
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.evidence.runner_keys import private_pem, read_public_key
+from kernelgraph.formats.harnesses.stated import Stated
 from kernelgraph.formats.reruns import read_private_key_file, read_rerun
 from tests.builders import digest, run_document
 from tests.formats.traces import samples
@@ -81,7 +82,7 @@ def test_keygen_overwrites_nothing_and_leaves_no_half_pair(on_the_runner, tmp_pa
 
 
 def read(content):
-    return read_rerun(content, {}, file="rerun.json", solution=None, timezone=None)[0]
+    return read_rerun(content, {}, file="rerun.json", solution=None, timezone=None, stated=Stated())[0]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 
 from kernelgraph.domain.errors import InputError
 from kernelgraph.formats import entries as e
-from kernelgraph.formats.traces.collection import HarnessFiles, TraceOptions, is_harness_document
-from kernelgraph.formats.traces.mapping import harness_entries
+from kernelgraph.formats.traces.collection import HarnessFiles, TraceOptions
+from kernelgraph.formats.traces.files import is_harness_document
+from kernelgraph.formats.traces.holders import Holders
+from kernelgraph.formats.traces.mapping import HarnessMapping
 from tests.formats.traces.samples import FALLBACK_LOG, damaged, definition, solution, trace
 
 
@@ -15,8 +17,8 @@ def mapped(*documents, known=None, **options):
     files = HarnessFiles(TraceOptions(**options))
     for line, document in enumerate(documents, 1):
         assert is_harness_document(document)
-        files.add(document, file="files.jsonl", line=line)
-    return list(harness_entries(files, known or {}))
+        files.add(document, e.Origin("files.jsonl", line), in_folder=False)
+    return list(HarnessMapping(files, known or {}, Holders()).entries())
 
 
 def traced(*traces, **options):

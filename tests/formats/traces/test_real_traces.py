@@ -13,9 +13,10 @@ from kernelgraph.domain.reproduction.matching import match_traces
 from kernelgraph.domain.reproduction.published_runs import PublishedRun
 from kernelgraph.domain.reproduction.verdicts import reproduce
 from kernelgraph.formats import entries as e
-from kernelgraph.formats.traces.collection import HarnessFiles
+from kernelgraph.formats.traces.collection import HarnessFiles, TraceOptions
 from kernelgraph.formats.traces.files import read_cases
-from kernelgraph.formats.traces.mapping import harness_entries
+from kernelgraph.formats.traces.holders import Holders
+from kernelgraph.formats.traces.mapping import HarnessMapping
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.startup import connect
 from tests.formats.traces import samples
@@ -92,10 +93,10 @@ def trace_from(published, solution, with_files=False):
 
 
 def mapped(documents):
-    files = HarnessFiles()
+    files = HarnessFiles(TraceOptions())
     for document in documents:
-        files.add(document)
-    return list(harness_entries(files, {}))
+        files.add(document, e.NOWHERE, in_folder=False)
+    return list(HarnessMapping(files, {}, Holders()).entries())
 
 
 def runs_of(entries):

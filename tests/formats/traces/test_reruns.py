@@ -3,7 +3,8 @@ import pytest
 from kernelgraph.domain.catalog.measurements import Measurement, primary_measurement
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.manifests import validate_run_document
-from kernelgraph.formats.traces.reruns import rerun_from_trace
+from kernelgraph.formats.traces.files import read_cases
+from kernelgraph.formats.traces.reruns import rerun_from_cases
 from tests.formats.traces.samples import FALLBACK_LOG, leaderboard, lines, trace
 
 LATER = "2026-04-01T10:00:00"
@@ -20,8 +21,9 @@ def served(**changes):
     }
 
 
-def rerun(*traces, run=None, **options):
-    made = rerun_from_trace(lines(*traces).encode(), run or served(), file="t.jsonl", **options)
+def rerun(*traces, run=None, solution=None, timezone=None):
+    cases = read_cases(lines(*traces), file="t.jsonl", timezone=timezone)
+    made = rerun_from_cases(cases, run or served(), "t.jsonl", solution)
     return validate_run_document(made.document), made.notes
 
 

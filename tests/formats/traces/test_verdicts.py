@@ -8,6 +8,7 @@ import pytest
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.reproduction.published_runs import PublishedRun
 from kernelgraph.domain.reproduction.verdicts import reproduce
+from kernelgraph.formats.harnesses.stated import Stated
 from kernelgraph.formats.reruns import read_rerun
 from kernelgraph.formats.traces.files import read_cases
 from tests.builders import run_document
@@ -66,7 +67,7 @@ def test_a_pass_from_before_the_run_does_not_hide_a_later_fault():
 def test_a_run_document_with_an_invalid_reference_is_not_signed():
     content = json.dumps(rerun_of(run_document(1000), None, status="invalid_reference")).encode()
     with pytest.raises(InputError, match=r"r\.json.*its own reference"):
-        read_rerun(content, {}, file="r.json", solution=None, timezone=None)
+        read_rerun(content, {}, file="r.json", solution=None, timezone=None, stated=Stated())
 
 
 @pytest.mark.parametrize(("name", "blocks"), [("NVIDIA H100 80GB HBM3", False), ("NVIDIA H100 PCIe", True)])

@@ -10,7 +10,7 @@ from kernelgraph.domain.reproduction.published_runs import PublishedRun
 from kernelgraph.domain.reproduction.verdicts import reproduce
 from kernelgraph.formats import entries as e
 from kernelgraph.formats.traces.files import read_cases
-from kernelgraph.formats.traces.reruns import RUN_FIELDS, rerun_from_trace
+from kernelgraph.formats.traces.reruns import RUN_FIELDS, rerun_from_cases
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.community.reproductions import judge_trace
 from kernelgraph.workflows.evidence.verification import verify
@@ -187,10 +187,10 @@ async def test_a_rerun_signs_only_the_runs_own_case(api, publish):
     await publish(PICK, SPARSE)
     [run] = (await api.data(f"{{ runs {{ nodes {{ {RUN_FIELDS} }} }} }}"))["runs"]["nodes"]
     sparse, dense = (changed(each, "2026-09-01", "2026-09-02") for each in (SPARSE, DENSE))
-    signed = rerun_from_trace(lines(sparse, dense).encode(), run, file="t").document
+    signed = rerun_from_cases(read_cases(lines(sparse, dense)), run, "t", None).document
     assert signed["run"]["spec"]["timing"]["latencyNs"] == {"mean": 4_000}
     with pytest.raises(InputError, match="other tensor files"):
-        rerun_from_trace(lines(dense).encode(), run, file="t")
+        rerun_from_cases(read_cases(lines(dense)), run, "t", None)
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ def parse_timezone(name: str | None) -> tzinfo | None:
         raise InputError(cause) from None
 
 
-def traced_case(trace: Trace, zone: tzinfo | None = None) -> TracedCase:
+def traced_case(trace: Trace, zone: tzinfo | None) -> TracedCase:
     evaluation = trace.evaluation
     written = evaluation.timestamp
     latency_ms = evaluation.performance and evaluation.performance.latency_ms

@@ -1,6 +1,5 @@
 """Gathers the harness files of one import, which refer to each other by name and come in any order."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -11,11 +10,9 @@ from kernelgraph.formats.harnesses.stated import Stated
 from kernelgraph.formats.recognising import has_harness_shape
 from kernelgraph.formats.traces.cases import parse_timezone
 from kernelgraph.formats.traces.documents import Definition, Solution, Trace
-from kernelgraph.formats.traces.files import TRACE_KEYS, harness_document, is_harness_document
+from kernelgraph.formats.traces.files import TRACE_KEYS, harness_document
 from kernelgraph.formats.traces.harnesses import Harness
 from kernelgraph.formats.traces.kernels import operation_of
-
-__all__ = ["HarnessFiles", "TraceOptions", "is_harness_document"]
 
 _Key = TypeVar("_Key")
 _Named = TypeVar("_Named", Definition, Solution)
@@ -40,8 +37,7 @@ class Faulty:
 
 
 class HarnessFiles:
-    def __init__(self, options: TraceOptions | None = None) -> None:
-        options = options or TraceOptions()
+    def __init__(self, options: TraceOptions) -> None:
         self.harness = _parse_harness(options.harness)
         self.zone = parse_timezone(options.timezone or None)
         self.stated = options.stated
@@ -60,17 +56,9 @@ class HarnessFiles:
             (self.definitions, self.solutions, self.traces, self.unevaluated, self.faulty, self.results)
         )
 
-    def add(
-        self,
-        document: Any,
-        *,
-        file: str | None = None,
-        line: int | None = None,
-        path: Sequence[str | int] = (),
-        in_folder: bool = False,
-    ) -> None:
+    def add(self, document: Any, origin: Origin, *, in_folder: bool) -> None:
         try:
-            self._add(document, Origin(file, line, tuple(path)))
+            self._add(document, origin)
         except InputError as error:
             if not (in_folder and has_harness_shape(document)) or document.keys() & TRACE_KEYS:
                 raise

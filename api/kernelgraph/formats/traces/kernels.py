@@ -6,6 +6,7 @@ from typing import Any
 from kernelgraph.domain.canonical import digest_of_bytes
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.manifests import Kind, Manifest
+from kernelgraph.domain.reproduction.identifiers import identifier
 from kernelgraph.formats.traces import vocabulary
 from kernelgraph.formats.traces.assembly import manifest, present, slug
 from kernelgraph.formats.traces.documents import Argument, Axis, Definition, Solution
@@ -59,7 +60,7 @@ def implementation_of(solution: Solution, operation: Manifest) -> Manifest:
             "treeDigest": digest_of_bytes(source_tree(solution)),
         },
         operation={"specDigest": operation.digest},
-        callable=present(language=vocabulary.identifier(language), path=path or None, symbol=symbol or None),
+        callable=present(language=identifier(language), path=path or None, symbol=symbol or None),
         support=present(
             hardwareArchitectures=["unknown"],
             productsTested=products or None,
@@ -96,9 +97,7 @@ def _arguments(definition: Definition, side: str) -> list[dict[str, Any]]:
     specs: list[dict[str, Any]] = []
     for name, argument in arguments.items():
         dtype = vocabulary.dtype(argument.dtype)
-        shape = [
-            int(d) if d.isascii() and d.isdigit() else vocabulary.identifier(d) for d in argument.shape or ()
-        ]
+        shape = [int(d) if d.isascii() and d.isdigit() else identifier(d) for d in argument.shape or ()]
         if unknown := [d for d in shape if isinstance(d, str) and d not in definition.axes]:
             raise InputError(f"there is no axis {unknown[0]}", path=(side, name, "shape"))
         kind = {"tensor": {"shape": shape, "dtype": dtype}} if shape else {"scalar": {"dtype": dtype}}

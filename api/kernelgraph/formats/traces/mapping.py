@@ -22,13 +22,11 @@ from kernelgraph.formats.traces.holders import Holders, case_apart, labelled, op
 MAX_LOG_BYTES = 3_000_000
 
 
-def harness_entries(files: HarnessFiles, known: Mapping[str, Sequence[Manifest]]) -> Iterator[e.Entry]:
-    """`known` maps each definition's name to the catalog's operations of that name."""
-    return HarnessMapping(files, known, Holders()).entries()
-
-
 class HarnessMapping:
-    """Add the catalog's holders of `operation_digests()` to `holders`, then those of `case_digests()`."""
+    """Add the catalog's holders of `operation_digests()` to `holders`, then those of `case_digests()`.
+
+    `known` maps each definition's name to the catalog's operations of that name.
+    """
 
     def __init__(
         self, files: HarnessFiles, known: Mapping[str, Sequence[Manifest]], holders: Holders

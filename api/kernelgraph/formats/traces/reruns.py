@@ -17,12 +17,9 @@ from kernelgraph.domain.reproduction.trace_selection import SolutionUnclear
 from kernelgraph.domain.reproduction.traced_cases import TracedCase, zone_warning
 from kernelgraph.domain.reproduction.verdicts import measured_like, with_known_architecture
 from kernelgraph.formats.traces.assembly import manifest
-from kernelgraph.formats.traces.files import is_trace, read_cases
 from kernelgraph.formats.traces.runs import environment_of
 
-__all__ = ["RUN_FIELDS", "Rerun", "is_trace", "published_run", "rerun_from_cases", "rerun_from_trace"]
-
-# What `rerun_from_trace` needs of a Run.
+# What `rerun_from_cases` needs of a Run.
 RUN_FIELDS = "manifest workload { manifest } operation { manifest aliases } implementation { manifest }"
 
 
@@ -30,18 +27,6 @@ RUN_FIELDS = "manifest workload { manifest } operation { manifest aliases } impl
 class Rerun:
     document: dict[str, Any]
     notes: tuple[str, ...]
-
-
-def rerun_from_trace(
-    content: bytes,
-    run: Mapping[str, Any],
-    *,
-    file: str,
-    solution: str | None = None,
-    timezone: str | None = None,
-) -> Rerun:
-    """A trace names no implementation, workload or protocol, so those of `run` are used."""
-    return rerun_from_cases(read_cases(content, file=file, timezone=timezone), run, file, solution)
 
 
 def published_run(run: Mapping[str, Any]) -> PublishedRun:
@@ -55,6 +40,7 @@ def published_run(run: Mapping[str, Any]) -> PublishedRun:
 def rerun_from_cases(
     traces: Sequence[TracedCase], run: Mapping[str, Any], file: str, solution: str | None
 ) -> Rerun:
+    """A trace names no implementation, workload or protocol, so those of `run` are used."""
     published = published_run(run)
     try:
         match = _later_match(published, traces, solution)

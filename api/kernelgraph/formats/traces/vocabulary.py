@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from kernelgraph.domain.catalog.statuses import RunStatus
-from kernelgraph.domain.reproduction.identifiers import identifier as identifier
+from kernelgraph.domain.reproduction.identifiers import identifier
 
 STATUSES = {
     "PASSED": RunStatus.PASSED.value,
