@@ -9,7 +9,6 @@ import pytest
 from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.pooling import LookupPool
 from kernelgraph.workflows.accounts import sessions
-from kernelgraph.workflows.accounts.tokens import actor_by_token
 from kernelgraph.workflows.accounts.users import Identity, delete_account
 from kernelgraph_db.change_tags import (
     ANY_RUN,
@@ -24,6 +23,7 @@ from kernelgraph_db.change_tags import (
 )
 from kernelgraph_db.database import Database, Role
 from tests.builders import digest, ranked_bundle
+from tests.support.actors import actor_by_token
 
 ATTEST = """mutation ($run: ID!) { postAttestation(input: {
     run: $run, type: REPRODUCED, body: "Same.", observed: "1 us", idempotencyKey: "made-up-key-0123456789"

@@ -56,7 +56,7 @@ async def append(
     reason: str | None,
     previous_hash: str,
     hash: str,
-    data: str | None = None,
+    data: str | None,
 ) -> None:
     query = f"insert into audit_events ({_COLUMNS}) values ($1, $2, $3, $4, $5, $6, $7, $8, $9)"
     await tx.execute(query, position, at, actor_id, action, target, reason, data, previous_hash, hash)

@@ -82,7 +82,7 @@ def test_reproducible_needs_workload_source_and_raw_evidence(change, expected):
         "raw_stored": False,
         "submitted": False,
     }
-    assert is_reproducible(**facts | change) is expected
+    assert is_reproducible(**facts | change, admission=None) is expected
 
 
 def test_what_counts_as_source_and_as_raw_evidence():

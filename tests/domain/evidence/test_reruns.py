@@ -2,6 +2,7 @@ import pytest
 
 from kernelgraph.domain.evidence.reruns import judge_rerun
 from kernelgraph.domain.manifests import validate_run_document
+from kernelgraph.domain.reproduction.agreement import VERDICT_RULE
 from tests.builders import environment, implementation, protocol, run_document, workload
 from tests.support.evidence import rerun_of
 
@@ -11,7 +12,7 @@ MEAN = {"primaryStatistic": "mean", "latencyNs": {"mean": 1000}}
 
 def judged(latency, run=RUN, **changes):
     rerun = validate_run_document(rerun_of(run, latency, **changes))
-    return judge_rerun(run["run"]["spec"], run["environment"]["spec"], rerun, 0.1)
+    return judge_rerun(run["run"]["spec"], run["environment"]["spec"], rerun, 0.1, VERDICT_RULE)
 
 
 @pytest.mark.parametrize(

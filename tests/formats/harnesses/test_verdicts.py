@@ -4,6 +4,7 @@ import pytest
 
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.evidence.reruns import judge_rerun
+from kernelgraph.domain.reproduction.agreement import VERDICT_RULE
 from kernelgraph.domain.reproduction.published_runs import PublishedRun
 from kernelgraph.domain.reproduction.verdicts import reproduce
 from kernelgraph.formats.harnesses.judging import attested_cases
@@ -33,7 +34,9 @@ def rerun(content, manifests=None, **stated):
         timezone=None,
         stated=Stated(**stated, as_flags=True),
     )
-    agreement = judge_rerun(manifests["run"]["spec"], manifests["environment"]["spec"], document, 0.1)
+    agreement = judge_rerun(
+        manifests["run"]["spec"], manifests["environment"]["spec"], document, 0.1, VERDICT_RULE
+    )
     return agreement.verdict.name, " ".join(agreement.reasons)
 
 

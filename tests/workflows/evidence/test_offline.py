@@ -53,7 +53,7 @@ async def write_export(url, path):
         admin = await demo_actor(services, "demo-admin")
         await load_demo(services)
         await import_documents(services, BUNDLE, BOUNDS, *serving.PARTS, *serving.RUNS, *CORRECTED)
-        async with publication(services) as p:
+        async with publication(services, actor=None) as p:
             entries = [
                 replace(entry, admission=Admission.SOURCE_STORED) if isinstance(entry, RunEntry) else entry
                 for entry in (LOG, *document_entries(SUBMISSION, NOWHERE, services.settings))

@@ -34,7 +34,7 @@ async def test_only_rows_that_changed_are_written(services, publish, superuser):
     )
     before = await versions(superuser)
     assert all(before.values())
-    async with publication(services) as p:
+    async with publication(services, actor=None) as p:
         assert (
             await standings.refresh_groups(p, [await superuser.fetchval("select id from comparison_groups")])
             == []

@@ -31,7 +31,7 @@ async def fill(url):
     async with connect(Settings(database_url=url)) as services:
         admin = await demo_actor(services, "demo-admin")
         await import_documents(services, BUNDLE)
-        async with publication(services) as p:
+        async with publication(services, actor=None) as p:
             await publish(p, [ArtifactEntry.holding(b"a log", "logs")])
         trusted, revoked = Machine(), Machine()
         for machine in (trusted, revoked):

@@ -51,7 +51,7 @@ async def test_everything_survives_the_round_trip(services, publish, postgres, t
         )
     log = ArtifactEntry.holding(b"\x00\xff any bytes", "log")
     submitted = b.ranked_bundle(5, open_source=True, logs=log.digest, sourceNative={"source": "claimed"})
-    async with publication(services) as p:
+    async with publication(services, actor=None) as p:
         await publish_entries(
             p, [log, *document_entries(submitted, NOWHERE, services.settings)], submitted=True
         )

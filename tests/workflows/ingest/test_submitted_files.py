@@ -7,7 +7,9 @@ import pytest
 
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.limits import Limits
+from kernelgraph.formats.disclosure import Disclosure
 from kernelgraph.formats.entries import ArtifactEntry, WarningEntry
+from kernelgraph.formats.traces.collection import TraceOptions
 from kernelgraph.workflows.evidence.publications import publication
 from kernelgraph.workflows.ingest.previews import preview_runs
 from kernelgraph.workflows.ingest.publishing import publish as publish_entries
@@ -16,15 +18,17 @@ from tests import builders as b
 from tests.formats.traces import samples
 
 
+async def read_files(session, files, limits):
+    return await read_submitted_files(session, files, limits, TraceOptions(), Disclosure(), cited={})
+
+
 async def read(services, document):
-    return await read_submitted_files(
-        services.db.reader, [("mine.json", json.dumps(document))], services.settings
-    )
+    return await read_files(services.db.reader, [("mine.json", json.dumps(document))], services.settings)
 
 
 async def accept(services, document):
     """Publishes a submission, and gives its warnings."""
-    async with publication(services) as p:
+    async with publication(services, actor=None) as p:
         summary = await publish_entries(p, await read(services, document), submitted=True)
     return " ".join(summary.warnings)
 
@@ -63,7 +67,7 @@ async def test_its_new_runs_are_the_communitys_and_the_rest_stays_as_it_is(servi
         projects=[b.project()], implementations=[("alpha", b.implementation("run"))], runs=[known, mine]
     )
     entries = await read(services, given)
-    async with publication(services) as p:
+    async with publication(services, actor=None) as p:
         summary = await publish_entries(p, entries, submitted=True)
     assert [run.digest for run in summary.new_runs] == [b.digest(mine)]
     assert await superuser.fetchval("select project_digest from implementations") is None
@@ -84,7 +88,7 @@ async def test_parsing_stops_with_the_request_that_asked_for_it():
         reached.append("the next file")
 
     with pytest.raises(TimeoutError):
-        await asyncio.wait_for(read_submitted_files(None, files(), Limits()), 0.01)
+        await asyncio.wait_for(read_files(None, files(), Limits()), 0.01)
     await asyncio.get_running_loop().shutdown_default_executor()
     assert reached == []
 
@@ -114,7 +118,7 @@ async def test_a_link_by_a_solutions_author_or_from_a_second_file_is_warned_of_t
     disguised = b.project("alpha") | {"metadata": {"name": "x"}}
     second = b.bundle(projects=[disguised], implementations=[("x", b.implementation())])
     files = [("1.json", json.dumps(b.project("x"))), ("2.json", json.dumps(second))]
-    *_, warning = await read_submitted_files(services.db.reader, files, services.settings)
+    *_, warning = await read_files(services.db.reader, files, services.settings)
     assert "links to the existing project 'alpha'" in warning.text
 
 
@@ -132,7 +136,7 @@ async def test_a_small_request_cannot_make_much_work(services):
         ),
     ):
         with pytest.raises(InputError, match=message):
-            await read_submitted_files(services.db.reader, [("a", json.dumps(documents))], limits)
+            await read_files(services.db.reader, [("a", json.dumps(documents))], limits)
 
 
 async def test_the_preview_shows_the_copy_of_a_run_that_would_be_published(services):

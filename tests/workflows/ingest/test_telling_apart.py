@@ -9,6 +9,7 @@ from kernelgraph.domain.reproduction.agreement import Verdict
 from kernelgraph.domain.reproduction.published_runs import PublishedRun
 from kernelgraph.domain.reproduction.verdicts import reproduce
 from kernelgraph.formats import entries as e
+from kernelgraph.formats.harnesses.stated import Stated
 from kernelgraph.formats.traces.files import read_cases
 from kernelgraph.formats.traces.reruns import RUN_FIELDS, rerun_from_cases
 from kernelgraph.settings import Settings
@@ -59,7 +60,9 @@ async def judged(services, nanoseconds, text):
     reader = services.db.reader
     run = await reader.fetchval("select id from runs where value = $1", nanoseconds)
     return (
-        await judge_trace(reader, run, text, solution=None, tolerance=0.1, limits=services.settings)
+        await judge_trace(
+            reader, run, text, solution=None, tolerance=0.1, limits=services.settings, stated=Stated()
+        )
     ).agreement
 
 

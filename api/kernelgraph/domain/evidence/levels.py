@@ -85,7 +85,7 @@ def is_reproducible(
     cites_raw: bool,
     raw_stored: bool,
     submitted: bool,
-    admission: str | None = None,
+    admission: str | None,
 ) -> bool:
     """Whether a run reaches REPRODUCIBLE. A submitted run's files count only when stored here."""
     if admission == Admission.SOURCE_NOT_STORED:

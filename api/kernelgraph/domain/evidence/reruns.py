@@ -14,7 +14,6 @@ from kernelgraph.domain.instants import parse_instant
 from kernelgraph.domain.manifests import RunDocument
 from kernelgraph.domain.reproduction.agreement import (
     FIRST_VERDICT_RULE,
-    VERDICT_RULE,
     Agreement,
     Verdict,
     judge,
@@ -32,7 +31,7 @@ def judge_rerun(
     environment_spec: Mapping[str, Any],
     rerun: RunDocument,
     tolerance: float,
-    rule: int = VERDICT_RULE,
+    rule: int,
 ) -> Agreement:
     """Compare a rerun with the published run that has these two specs, by the given version of the rules."""
     agreement = _judge(run_spec, environment_spec, rerun, tolerance, rule)

@@ -70,7 +70,8 @@ async def start_session(tx: Transaction, user_id: int, user_agent: str, replacin
 
 
 async def actor_by_session(services: Services, secret: str) -> Actor | None:
-    return actor_of_holder(await sessions.holder(services.db.reader, secret_hash(secret)))
+    hashed = secret_hash(secret)
+    return actor_of_holder((await sessions.holders(services.db.reader, [hashed])).get(hashed))
 
 
 def actor_of_holder(found: sessions.SessionHolderRow | None) -> Actor | None:

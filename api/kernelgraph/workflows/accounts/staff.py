@@ -96,7 +96,7 @@ async def _remove_role(tx: Transaction, actor: Actor | None, account: UserRow, r
 
 
 async def suspend(
-    services: Services, actor: Actor | None, user_id: int, reason: str, *, hide_posts: bool = False
+    services: Services, actor: Actor | None, user_id: int, reason: str, *, hide_posts: bool
 ) -> int:
     """Returns how many posts were hidden along with it."""
     actor = require(actor, StaffRole.MODERATOR)

@@ -38,10 +38,6 @@ class NewToken(NamedTuple):
     secret: str
 
 
-async def actor_by_token(services: Services, secret: str) -> Actor:
-    return await actor_of_holder(services, await tokens.holder(services.db.reader, secret_hash(secret)))
-
-
 async def actor_of_holder(services: Services, found: tokens.TokenHolderRow | None) -> Actor:
     if found is None:
         raise Unauthenticated("The bearer token is not known here.")
@@ -71,7 +67,7 @@ async def create_token(
     name: str,
     roles: Collection[StaffRole],
     expires_at: datetime | None,
-    idempotency_key: str | None = None,
+    idempotency_key: str | None,
 ) -> NewToken:
     """A token with no more rights, and no longer a life, than the token that asks for it."""
     actor = signed_in(actor)

@@ -63,11 +63,7 @@ async def preview_attestation(services: Services, actor: Actor | None, draft: Dr
     return await _assess(services, draft, body_required=False)
 
 
-async def post_attestation(services: Services, actor: Actor | None, draft: Draft) -> int:
-    return (await store_attestation(services, actor, draft))["id"]
-
-
-async def store_attestation(services: Services, actor: Actor | None, draft: Draft) -> AttestationRow:
+async def post_attestation(services: Services, actor: Actor | None, draft: Draft) -> AttestationRow:
     """Post an attestation, and give its row. A repeat gets the first one's row as it now stands."""
     author = signed_in(actor)
     cap = Cap(author.person_id, "attestations", services.settings.attestations_per_day)

@@ -28,7 +28,7 @@ async def judge_trace(
     solution: str | None,
     tolerance: float,
     limits: Limits,
-    stated: Stated | None = None,
+    stated: Stated,
 ) -> Reproduction:
     row = await traces.manifests_of_run(session, run_id)
     if row is None:
@@ -37,7 +37,7 @@ async def judge_trace(
     published = PublishedRun.of(manifests, row["aliases"])
 
     def judged(_: object) -> Reproduction:
-        facts = replace(stated or Stated(), solution=solution or None)
+        facts = replace(stated, solution=solution or None)
         results = read_results(trace, None, facts, limits)
         cases = attested_cases(results, published, facts) if results else read_cases(trace, limits=limits)
         return reproduce(published, cases, tolerance, solution or None)

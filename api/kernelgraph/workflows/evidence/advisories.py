@@ -84,7 +84,7 @@ async def issue_advisory(
     request = (protocol_digest, title, body, operation_digest, span)
     key = idempotency.Key(actor, "advisories", idempotency_key, request)
 
-    async with publication(services) as p:
+    async with publication(services, actor) as p:
         if first := await key.first_result(p.tx):
             p.discard()
             return first
@@ -106,7 +106,7 @@ async def withdraw_advisory(services: Services, actor: Actor | None, advisory_id
     """Runs that were retracted under it stay retracted."""
     actor = require(actor, StaffRole.CURATOR)
     reason = required_text(reason, "reason", services.settings.max_note_length)
-    async with publication(services) as p:
+    async with publication(services, actor) as p:
         await require_in_force(p.tx, advisory_id)
         await advisories.withdraw(p.tx, advisory_id, reason, p.at)
         await event_log.append(p.tx, actor, events.AdvisoryWithdrawn(subject_id=advisory_id))

@@ -25,7 +25,7 @@ from kernelgraph.domain.evidence.ranking import (
     rank,
     why_unranked,
 )
-from kernelgraph.domain.manifests.identity import Manifest
+from kernelgraph.domain.manifests import Manifest
 from kernelgraph_db.database import Session
 from kernelgraph_db.queries.evidence import derived_tables as tables
 from kernelgraph_db.queries.evidence import standings
@@ -90,9 +90,9 @@ class Preview:
     rank: int | None
     out_of: int
     rivals: list[float]
-    landmarks: Sequence[float] = ()
+    landmarks: Sequence[float]
     # None if the run would start a group.
-    group_id: int | None = None
+    group_id: int | None
 
 
 async def preview_ranks(session: Session, runs: Iterable[Manifest]) -> dict[str, Preview]:

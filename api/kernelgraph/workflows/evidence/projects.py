@@ -25,7 +25,7 @@ async def rename_project(
     if not name.isprintable():
         raise invalid("A name cannot hold control characters or invisible ones.", "name")
     reason = required_text(reason, "reason", services.settings.max_note_length)
-    async with publication(services) as p:
+    async with publication(services, actor) as p:
         project = await projects.find(p.tx, reference)
         if project is None:
             raise not_found("No project has this id, slug or digest.", "project")

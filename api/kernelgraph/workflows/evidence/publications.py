@@ -35,7 +35,7 @@ class _Discarded(Exception):
 
 
 @asynccontextmanager
-async def publication(services: Services, actor: Actor | None = None) -> AsyncIterator[Publication]:
+async def publication(services: Services, actor: Actor | None) -> AsyncIterator[Publication]:
     """Publications run one at a time, so each derives ranks and levels from all that came before.
 
     It ends by writing the events of its corrections, levels and records, of which `actor` is not notified.

@@ -38,7 +38,7 @@ async def record_rerun(services: Services, document: object) -> RerunRow:
         return first
     statement, run = await _read_claim(services, envelope)
 
-    async with publication(services) as p:
+    async with publication(services, actor=None) as p:
         # Either may have happened while this waited for its turn.
         if await runners.is_revoked(p.tx, runner_id):
             raise _revoked()

@@ -37,7 +37,7 @@ async def register_runner(
     except InputError as error:
         raise invalid(f"The key cannot be used: {error}.", "publicKey") from None
     key = idempotency.Key(actor, "runners", idempotency_key, (name, operator, pem))
-    async with publication(services) as p:
+    async with publication(services, actor) as p:
         if first := await key.first_result(p.tx):
             p.discard()
             return (await runners.by_ids(p.tx, [first]))[0]

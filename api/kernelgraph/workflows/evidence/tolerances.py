@@ -18,7 +18,7 @@ async def set_tolerance(
     if not 0 <= tolerance < 1:
         raise invalid("Give the tolerance as a fraction from 0 to below 1, as in 0.05 for 5%.", "tolerance")
     reason = required_text(reason, "reason", services.settings.max_note_length)
-    async with publication(services) as p:
+    async with publication(services, actor) as p:
         if not await tolerances.insert(p.tx, protocol_digest, tolerance, p.id):
             raise not_found("No protocol has this id or digest.", "protocol")
         change = ToleranceSet(tolerance)

@@ -109,10 +109,10 @@ async def _attest(services: Services, staff: Actor, digests: dict[str, str]) -> 
         draft = Draft(
             digests[run], AttestationType(type), f"Made up: {body}", observed, idempotency_key=f"demo {run}"
         )
-        attestation_id = await post_attestation(services, await demo_actor(services, login), draft)
-        posts[login, run] = attestation_id
+        attestation = await post_attestation(services, await demo_actor(services, login), draft)
+        posts[login, run] = attestation["id"]
     with suppress(UserError):  # An interrupted start has hidden it already.
-        await hide_attestation(services, staff, attestation_id, "Made up: advertising.")
+        await hide_attestation(services, staff, attestation["id"], "Made up: advertising.")
     return posts
 
 

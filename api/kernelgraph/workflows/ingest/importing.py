@@ -109,7 +109,7 @@ def _entries(
 async def import_entries(
     services: Services, entries: Iterable[Entry], reading: Reading, *, dry_run: bool = False
 ) -> ImportSummary:
-    async with publication(services) as p:
+    async with publication(services, actor=None) as p:
         p.changes.imported = True
         if dry_run:
             p.discard()

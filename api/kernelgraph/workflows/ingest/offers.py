@@ -52,14 +52,6 @@ class Receipt:
 
 
 async def submit_runs(
-    services: Services, actor: Actor | None, offer: Offer, *, dry_run: bool = False
-) -> tuple[SubmissionRow | None, list[RunPreview]]:
-    """The stored submission, or None for a dry run, and what accepting it would do."""
-    receipt = await receive_offer(services, actor, offer, dry_run=dry_run)
-    return receipt.submission, receipt.previews
-
-
-async def receive_offer(
     services: Services,
     actor: Actor | None,
     offer: Offer,

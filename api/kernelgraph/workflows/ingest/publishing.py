@@ -39,7 +39,7 @@ class Summary:
     warnings: list[str] = field(default_factory=list)
     new_runs: list[NewRun] = field(default_factory=list)
     """All that a submission added. Of an import, only the first few."""
-    renamed_projects: dict[str, ProjectRenamed] = field(default_factory=dict, kw_only=True)
+    renamed_projects: dict[str, ProjectRenamed] = field(default_factory=dict)
     """By the project's digest."""
 
 

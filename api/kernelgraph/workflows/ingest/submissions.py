@@ -79,7 +79,7 @@ async def accept_submission(
     submission_id: int,
     note: str,
     *,
-    preview_token: str | None = None,
+    preview_token: str | None,
 ) -> SubmissionRow:
     """Publishes the files as their submitter chose. Only the runs that are new are credited to them."""
     actor = require(actor, StaffRole.CURATOR)

@@ -35,9 +35,9 @@ async def read_submitted_files(
     session: Session,
     files: Iterable[tuple[str, str]],
     limits: Limits,
-    options: TraceOptions | None = None,
-    disclosure: Disclosure | None = None,
-    cited: dict[str, bytes] | None = None,
+    options: TraceOptions,
+    disclosure: Disclosure,
+    cited: dict[str, bytes],
 ) -> list[e.Entry]:
     """The entries of files given as name and text, warnings among them. Raises InputError.
 
@@ -74,9 +74,7 @@ async def read_submitted_files(
     async for entry in trace_entries(session, reading.harness_files, given, holders):
         entries.append(admitted(entry))
         await asyncio.sleep(0)  # Making a thousand runs would otherwise hold the event loop.
-    entries = await asyncio.to_thread(
-        disclosed, entries, reading.harness_files, cited or {}, disclosure or Disclosure()
-    )
+    entries = await asyncio.to_thread(disclosed, entries, reading.harness_files, cited, disclosure)
     await _require_parts(session, entries)
     entries = await with_admissions(session, await _without_awaited(session, entries))
     warnings = await _operation_warnings(session, given) + await _project_warnings(session, entries)

@@ -23,10 +23,10 @@ _ENTRIES_AT_ONCE = 32
 
 
 async def trace_entries(
-    session: Session, files: HarnessFiles, given: Iterable[Manifest] = (), holders: Holders | None = None
+    session: Session, files: HarnessFiles, given: Iterable[Manifest], holders: Holders
 ) -> AsyncIterator[Entry]:
     """`given` operations and `holders` come with the same import, and so are not in the catalog yet."""
-    given, holders = list(given), holders or Holders()
+    given = list(given)
     for operation in given:
         holders.add_entry(OperationEntry(operation))
     mapping = HarnessMapping(

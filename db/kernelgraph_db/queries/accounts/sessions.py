@@ -29,21 +29,16 @@ class AttemptRow(TypedDict):
     return_path: str
 
 
-def _holder(secret_hash: str) -> str:
-    return f"""
-        select u.id, u.person_id, u.login, p.suspended_at, {HELD_ROLES}, s.secret_hash, s.id as session_id
-        from {ACCOUNTS} join sessions s on s.user_id = u.id
-        where s.secret_hash = {secret_hash} and s.expires_at > now() and u.deleted_at is null
-    """
-
-
-async def holder(session: Session, secret_hash: bytes) -> SessionHolderRow | None:
-    """The account behind a session, as it stands now."""
-    return await session.fetchrow(_holder("$1"), secret_hash)
-
-
 async def holders(session: Session, hashes: Sequence[bytes]) -> dict[bytes, SessionHolderRow]:
-    query = f"select found.* from unnest($1::bytea[]) asked, lateral ({_holder('asked')} limit 1) found"
+    """The account behind each session, as it stands now."""
+    query = f"""
+        select found.* from unnest($1::bytea[]) asked, lateral (
+            select u.id, u.person_id, u.login, p.suspended_at, {HELD_ROLES}, s.secret_hash, s.id as session_id
+            from {ACCOUNTS} join sessions s on s.user_id = u.id
+            where s.secret_hash = asked and s.expires_at > now() and u.deleted_at is null
+            limit 1
+        ) found
+    """
     return {row["secret_hash"]: row for row in await session.fetch(query, hashes)}
 
 

@@ -46,24 +46,19 @@ class TokenHolderRow(AccountRow):
     use_is_news: bool
 
 
-def _holder(secret_hash: str) -> str:
-    return f"""
-        select u.id, u.person_id, u.login, p.suspended_at, {HELD_ROLES}, t.secret_hash,
-            t.id as token_id, t.roles as token_roles, {_STATE} as state,
-            t.parent_id is null and not t.made_in_session and u.provider = 'local' as from_operator,
-            coalesce(t.last_used_at < now() - interval '1 minute', true) as use_is_news
-        from {ACCOUNTS} join api_tokens t on t.user_id = u.id
-        where t.secret_hash = {secret_hash} and u.deleted_at is null
-    """
-
-
-async def holder(session: Session, secret_hash: bytes) -> TokenHolderRow | None:
-    """The account behind a token, as it stands now."""
-    return await session.fetchrow(_holder("$1"), secret_hash)
-
-
 async def holders(session: Session, hashes: Sequence[bytes]) -> dict[bytes, TokenHolderRow]:
-    query = f"select found.* from unnest($1::bytea[]) asked, lateral ({_holder('asked')} limit 1) found"
+    """The account behind each token, as it stands now."""
+    query = f"""
+        select found.* from unnest($1::bytea[]) asked, lateral (
+            select u.id, u.person_id, u.login, p.suspended_at, {HELD_ROLES}, t.secret_hash,
+                t.id as token_id, t.roles as token_roles, {_STATE} as state,
+                t.parent_id is null and not t.made_in_session and u.provider = 'local' as from_operator,
+                coalesce(t.last_used_at < now() - interval '1 minute', true) as use_is_news
+            from {ACCOUNTS} join api_tokens t on t.user_id = u.id
+            where t.secret_hash = asked and u.deleted_at is null
+            limit 1
+        ) found
+    """
     return {row["secret_hash"]: row for row in await session.fetch(query, hashes)}
 
 
@@ -100,7 +95,7 @@ async def insert(
     name: str,
     roles: Sequence[str],
     expires_at: datetime | None,
-    made_in_session: bool = False,
+    made_in_session: bool,
 ) -> TokenRow:
     query = f"""
         insert into api_tokens as t

@@ -81,9 +81,9 @@ async def insert(
     harness: str | None,
     timezone: str | None,
     preview: str,
-    source_license: str | None = None,
-    include_logs: bool = True,
-    stated: str = "{}",
+    source_license: str | None,
+    include_logs: bool,
+    stated: str,
 ) -> SubmissionRow:
     rows: list[SubmissionRow] = await tx.fetch(
         f"""

@@ -124,7 +124,7 @@ async def test_bad_input_makes_no_token(make_token, create, superuser, monkeypat
 async def test_a_scripts_token_cannot_lock_its_owner_out(api, services, make_token, create):
     cookie = await sessions.sign_in(services, Identity("github:test", "1", "member"), "", None)
     browser = await sessions.actor_by_session(services, cookie)
-    script, sibling = [await tokens.create_token(services, browser, name, (), None) for name in "ab"]
+    script, sibling = [await tokens.create_token(services, browser, name, (), None, None) for name in "ab"]
     grandchild = await create((await create(script.secret))["secret"])
     end_session = "mutation($id: ID!) { revokeSession(input: {session: $id}) { userErrors { code } } }"
 

@@ -9,7 +9,7 @@ import pytest
 from kernelgraph.domain.community.attestations import AttestationType
 from kernelgraph.workflows.accounts.users import demo_actor
 from kernelgraph.workflows.community import attestation_writes
-from kernelgraph.workflows.community.attesting import Draft, store_attestation
+from kernelgraph.workflows.community.attesting import Draft, post_attestation
 from kernelgraph.workflows.errors import UserError
 from kernelgraph_db.database import Role
 from kernelgraph_db.queries.quotas import lock_person
@@ -30,7 +30,7 @@ def post(services, runs):
         """The row, or the code of the user error."""
         draft = Draft(run, AttestationType.REPRODUCED, body, observed="58 us", idempotency_key=key)
         try:
-            return await store_attestation(capped, actor, draft)
+            return await post_attestation(capped, actor, draft)
         except UserError as error:
             return error.code.name
 

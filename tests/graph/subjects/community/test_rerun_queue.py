@@ -191,7 +191,7 @@ async def test_the_stored_queue_follows_every_kind_of_change(
     assert await titles() == ["run-1", "run-2"]
     await doubter.do("deleteAccount", login="member")
     assert await titles() == ["run-2"]
-    async with publication(services) as p:
+    async with publication(services, actor=None) as p:
         bound = BoundsEntry(runs[0]["run"]["spec"]["workloadDigest"], "NVIDIA B200", (1050,))
         await publishing.publish(p, [bound])
     assert await titles() == ["run-0", "run-2"]
@@ -204,7 +204,7 @@ async def test_the_stored_queue_follows_every_kind_of_change(
 async def test_neither_a_doubt_nor_the_queue_waits_for_a_publication(api, curator, member, publish, services):
     bundle = ranked_bundle(1000, 1100)
     await publish(bundle)
-    async with publication(services) as p, asyncio.timeout(10):
+    async with publication(services, actor=None) as p, asyncio.timeout(10):
         await refresh_groups(p, [await p.tx.fetchval("select id from comparison_groups")])
         await Caller(api, member.token).attest(digest(bundle["runs"][1]), "COULD_NOT_REPRODUCE")
         assert await queue(curator) == [("run-1", ["1 person could not reproduce it."])]

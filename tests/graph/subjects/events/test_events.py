@@ -52,7 +52,7 @@ async def test_an_import_is_no_flood_and_the_list_is_filtered(publish, runs, any
 
 async def test_a_publication_that_retracts_many_runs_names_only_the_last_leader(services, runs, anyone):
     cursor = await anyone.cursor()
-    async with publication(services) as p:
+    async with publication(services, actor=None) as p:
         for run in runs[:3]:
             stored = await p.tx.fetchrow("select id, group_id from runs where digest = $1", digest(run))
             await corrections.retract(p.tx, stored["id"], "Exploitable.", p.id, p.at)

@@ -28,7 +28,7 @@ async def test_a_late_commit_comes_after_the_cursor_and_an_open_import_holds_bac
     services, runs, anyone, caller
 ):
     cursor = await anyone.cursor()
-    async with publication(services) as p:
+    async with publication(services, actor=None) as p:
         await append(p.tx, None, numbered(7))
         await (await caller("ada")).attest(digest(runs[0]))
         assert await anyone.kinds(cursor) == ["ATTESTATION_POSTED"]

@@ -96,7 +96,7 @@ async def test_it_waits_and_retries_without_holding_the_lock(sync, source, servi
     loop = asyncio.get_running_loop()
 
     async def publish_meanwhile():
-        async with publication(services):
+        async with publication(services, actor=None):
             pass
 
     source.faults = [

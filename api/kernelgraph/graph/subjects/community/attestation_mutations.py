@@ -104,7 +104,7 @@ async def post_attestation(info: Info, input: PostAttestationInput) -> Attestati
         stated=stated_facts(input.stated),
     )
     if not input.dry_run:
-        row = await attesting.store_attestation(context.services, context.actor, draft)
+        row = await attesting.post_attestation(context.services, context.actor, draft)
         return _payload_of(Attestation(row=row))
     preview = await attesting.preview_attestation(context.services, context.actor, draft)
     return AttestationPayload(

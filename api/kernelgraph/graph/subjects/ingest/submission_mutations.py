@@ -96,7 +96,7 @@ async def submit_runs(info: Info, input: SubmitRunsInput) -> SubmissionPayload |
         input.include_logs,
         stated_facts(input.stated),
     )
-    receipt = await offers.receive_offer(
+    receipt = await offers.submit_runs(
         info.context.services,
         info.context.actor,
         offer,
