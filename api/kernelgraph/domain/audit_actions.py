@@ -59,9 +59,10 @@ class AuditAction(StrEnum):
 
 
 @dataclass(frozen=True)
-class OwnMatter:
+class ConflictOfInterest:
     """An admin decided what concerns themselves. Any action without other data can carry this."""
 
+    # Stored events have this key.
     own_matter: bool = True
 
 
@@ -162,7 +163,7 @@ class WebhookChanged:
 
 AuditData: TypeAlias = (
     AdvisoryIssued
-    | OwnMatter
+    | ConflictOfInterest
     | ClaimDecided
     | Imported
     | ProjectRenamed
@@ -196,7 +197,7 @@ _DATA_TYPES: dict[str, type[AuditData]] = {
 
 def write_data(action: AuditAction, data: AuditData) -> str:
     """The JSON text that is stored and hashed."""
-    if _DATA_TYPES.get(action, OwnMatter) is not type(data):
+    if _DATA_TYPES.get(action, ConflictOfInterest) is not type(data):
         raise TypeError(f"{action} does not carry {type(data).__name__}")
     return json.dumps(asdict(data), ensure_ascii=False)
 
@@ -204,7 +205,7 @@ def write_data(action: AuditAction, data: AuditData) -> str:
 def read_data(action: str, data: str | None, reason: str | None) -> AuditData | None:
     """A stored event's data, whichever release wrote it."""
     if data is not None:
-        return _DATA_TYPES.get(action, OwnMatter)(**json.loads(data))
+        return _DATA_TYPES.get(action, ConflictOfInterest)(**json.loads(data))
     return _from_first_release(action, reason or "")
 
 

@@ -17,7 +17,7 @@ from kernelgraph.graph.pooling import LookupPool
 from kernelgraph.graph.subjects.events.events import position_of, selection_of
 from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.errors import BadInput, LimitExceeded, Unauthenticated, Unavailable
-from kernelgraph.workflows.events import reading, sequencing, upcoming
+from kernelgraph.workflows.events import reading, sequencing, subscriber_reads
 from kernelgraph_db.database import DatabaseUnavailable
 from kernelgraph_db.queries.events.log import Audience, EventRow, Selection
 
@@ -119,7 +119,9 @@ class Subscribers:
         """The next events that pass the filter. Some may be private."""
         position, selection, end = subscriber.position, subscriber.selection, self._services.events.position
         if end - position <= _SHARED_EVENTS:
-            found = self._lookups.ask(self._reader, upcoming.selected_between, (position, end), selection)
+            found = self._lookups.ask(
+                self._reader, subscriber_reads.selected_between, (position, end), selection
+            )
             return reading.Batch(await found, end)
         await self._identify(subscriber)
         async with subscriber.turn, self._answering, asyncio.timeout(self._settings.request_timeout_seconds):
@@ -136,7 +138,9 @@ class Subscribers:
         return [event for event in events if event["id"] in seen]
 
     async def _seen_by(self, audience: Audience, ids: frozenset[UUID]) -> frozenset[UUID]:
-        return await self._lookups.ask(self._reader, upcoming.visible, (audience,), ids) if ids else ids
+        return (
+            await self._lookups.ask(self._reader, subscriber_reads.visible, (audience,), ids) if ids else ids
+        )
 
     async def _identify(self, subscriber: Subscriber) -> None:
         if subscriber.actor is None:

@@ -8,8 +8,8 @@ from kernelgraph.domain.errors import InputError
 from kernelgraph.formats import entries as e
 from kernelgraph.formats.traces.collection import HarnessFiles, TraceOptions
 from kernelgraph.formats.traces.files import is_harness_document
-from kernelgraph.formats.traces.holders import Holders
 from kernelgraph.formats.traces.mapping import HarnessMapping
+from kernelgraph.formats.traces.taken_digests import TakenDigests
 from tests.formats.traces.samples import FALLBACK_LOG, damaged, definition, solution, trace
 
 
@@ -18,7 +18,7 @@ def mapped(*documents, known=None, **options):
     for line, document in enumerate(documents, 1):
         assert is_harness_document(document)
         files.add(document, e.Origin("files.jsonl", line), in_folder=False)
-    return list(HarnessMapping(files, known or {}, Holders()).entries())
+    return list(HarnessMapping(files, known or {}, TakenDigests()).entries())
 
 
 def traced(*traces, **options):

@@ -15,8 +15,8 @@ from kernelgraph.domain.reproduction.verdicts import reproduce
 from kernelgraph.formats import entries as e
 from kernelgraph.formats.traces.collection import HarnessFiles, TraceOptions
 from kernelgraph.formats.traces.files import read_cases
-from kernelgraph.formats.traces.holders import Holders
 from kernelgraph.formats.traces.mapping import HarnessMapping
+from kernelgraph.formats.traces.taken_digests import TakenDigests
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.startup import connect
 from tests.formats.traces import samples
@@ -96,7 +96,7 @@ def mapped(documents):
     files = HarnessFiles(TraceOptions())
     for document in documents:
         files.add(document, e.NOWHERE, in_folder=False)
-    return list(HarnessMapping(files, {}, Holders()).entries())
+    return list(HarnessMapping(files, {}, TakenDigests()).entries())
 
 
 def runs_of(entries):

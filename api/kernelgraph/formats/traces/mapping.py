@@ -16,23 +16,23 @@ from kernelgraph.formats.traces.cases import traced_case
 from kernelgraph.formats.traces.collection import HarnessFiles
 from kernelgraph.formats.traces.documents import Solution, Trace
 from kernelgraph.formats.traces.harnesses import Harness, harness_of
-from kernelgraph.formats.traces.holders import Holders, case_apart, labelled, operation_apart
+from kernelgraph.formats.traces.taken_digests import TakenDigests, case_apart, labelled, operation_apart
 
 # In Base64 a longer log would pass 4 MiB, the longest line of an export that every release imports.
 MAX_LOG_BYTES = 3_000_000
 
 
 class HarnessMapping:
-    """Add the catalog's holders of `operation_digests()` to `holders`, then those of `case_digests()`.
+    """Add what the catalog has of `operation_digests()` to `taken`, then of `case_digests()`.
 
     `known` maps each definition's name to the catalog's operations of that name.
     """
 
     def __init__(
-        self, files: HarnessFiles, known: Mapping[str, Sequence[Manifest]], holders: Holders
+        self, files: HarnessFiles, known: Mapping[str, Sequence[Manifest]], taken: TakenDigests
     ) -> None:
         self._files = files
-        self._holders = holders
+        self._taken = taken
         self._faulty = files.leave_out_faulty()
         self._known = known
         self._operations = {name: found[0] for name, found in known.items() if len(found) == 1}
@@ -110,7 +110,7 @@ class HarnessMapping:
                 # Same signature, another digest: use the catalog's operation, to rank with its runs.
                 self._operations[name] = next(iter(alike.values()))
                 continue
-            elif not alike and not self._holders.may_take_operation(operation):
+            elif not alike and not self._taken.may_take_operation(operation):
                 operation = apart
                 self._operations_apart.append(name)
             if namesakes and not alike:
@@ -164,11 +164,11 @@ class HarnessMapping:
 
     def _workload(self, trace: Trace, operation: Manifest) -> tuple[Manifest, str | None]:
         workload, apart, files = self._workloads(trace, operation)
-        if files is None or self._holders.holds_case(apart.digest):
+        if files is None or self._taken.holds_case(apart.digest):
             return apart, files
-        if self._holders.may_take_case(workload.digest, files, trace.workload.uuid):
+        if self._taken.may_take_case(workload.digest, files, trace.workload.uuid):
             return workload, files
-        self._holders.add_case(apart.digest, None)
+        self._taken.add_case(apart.digest, None)
         self._cases_apart[apart.digest] = apart.name
         return apart, files
 

@@ -6,7 +6,7 @@ from kernelgraph.workflows.accounts.users import Identity, identity_hash
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.database import Role
 from kernelgraph_db.queries.accounts import users
-from kernelgraph_db.queries.community.reports import lapse_claims
+from kernelgraph_db.queries.community.reports import lapse_assignments
 
 
 async def link_former_account(services: Services, identity: Identity) -> None:
@@ -28,7 +28,7 @@ async def link_former_account(services: Services, identity: Identity) -> None:
         await users.lock_staff(tx)
         person = await users.ensure_person(tx, await identity_hash(tx, identity))
         moved = former_person is not None and await users.merge_people(tx, former_person, person)
-        await lapse_claims(tx)  # a suspension may have come along
+        await lapse_assignments(tx)  # a suspension may have come along
         old = await users.by_identity(tx, former.provider, former.subject)
         new = await users.by_identity(tx, identity.provider, identity.subject)
         if old is None:

@@ -11,7 +11,7 @@ from kernelgraph.workflows.services import Services
 from kernelgraph_db.database import Role, Transaction
 from kernelgraph_db.queries.accounts import users
 from kernelgraph_db.queries.accounts.users import UserRow
-from kernelgraph_db.queries.community.reports import lapse_claims, maintainers_reported_by
+from kernelgraph_db.queries.community.reports import lapse_assignments, maintainers_reported_by
 
 
 def role_that_moderates(account: UserRow) -> StaffRole:
@@ -90,7 +90,7 @@ async def _remove_role(tx: Transaction, actor: Actor | None, account: UserRow, r
     if role is StaffRole.ADMIN:
         keep_an_admin(account, "user")
     if await users.revoke_role(tx, account["id"], role.value):
-        await lapse_claims(tx)
+        await lapse_assignments(tx)
         target = f"User:{account['id']}"
         await audit.record(tx, actor, AuditAction.ROLE_REVOKE, target, role.value, RoleChanged(role.value))
 
@@ -112,7 +112,7 @@ async def suspend(
         if not conflicts_of_interest.may_decide(actor, reported):
             raise Forbidden("Another moderator has to decide on this account.")
         await users.suspend(tx, account["person_id"], reason)
-        await lapse_claims(tx)
+        await lapse_assignments(tx)
         hidden = await hide_posts_of(tx, actor, account["person_id"], reason) if hide_posts else 0
         own = conflicts_of_interest.audit_data(actor, reported)
         await audit.record(tx, actor, AuditAction.USER_SUSPEND, f"User:{user_id}", reason, own)

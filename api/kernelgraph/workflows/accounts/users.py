@@ -17,7 +17,7 @@ from kernelgraph.workflows.services import Services
 from kernelgraph_db.database import Role, Transaction
 from kernelgraph_db.queries.accounts import users
 from kernelgraph_db.queries.accounts.users import AccountRow, UserRow
-from kernelgraph_db.queries.community.reports import lapse_claims
+from kernelgraph_db.queries.community.reports import lapse_assignments
 from kernelgraph_db.queries.events import inbox
 
 MAX_LOGIN_LENGTH = 64
@@ -115,7 +115,7 @@ async def delete_account(services: Services, actor: Actor | None, login: str) ->
         await users.lock(tx, actor.user_id)
         await users.erase(tx, actor.user_id)
         await inbox.erase(tx, actor.user_id)
-        await lapse_claims(tx)
+        await lapse_assignments(tx)
         await audit.record(tx, actor, AuditAction.USER_DELETE, f"User:{actor.user_id}")
 
 

@@ -63,17 +63,17 @@ def can_withdraw(actor: Actor | None, report: ReportRow) -> bool:
     return can_comment(actor, report) and _is_reporter(actor, report) and report["closed_at"] is None
 
 
-def can_claim(actor: Actor | None, report: ReportRow) -> bool:
+def can_assign(actor: Actor | None, report: ReportRow) -> bool:
     return _may_handle(actor, report) and report["state"] == IssueReportState.OPEN
 
 
 def can_take_over(actor: Actor | None, report: ReportRow) -> bool:
-    claimed = report["state"] == IssueReportState.IN_REVIEW
-    return claimed and _may_handle(actor, report) and not _is_assignee(actor, report)
+    assigned = report["state"] == IssueReportState.IN_REVIEW
+    return assigned and _may_handle(actor, report) and not _is_assignee(actor, report)
 
 
 def can_release(actor: Actor | None, report: ReportRow) -> bool:
-    """One's own claim. An admin can release anyone's."""
+    """One's own assignment. An admin can release anyone's."""
     role = StaffRole.MODERATOR if _is_assignee(actor, report) else StaffRole.ADMIN
     return report["state"] == IssueReportState.IN_REVIEW and may_act_as(actor, role)
 
@@ -89,7 +89,7 @@ def can_acknowledge(actor: Actor | None, report: ReportRow) -> bool:
 
 
 def can_close(actor: Actor | None, report: ReportRow) -> bool:
-    """A claim tells colleagues who is looking. It locks nobody out, so no report waits on one person."""
+    """An assignment says who is looking. It locks nobody out, so no report waits on one person."""
     return _may_handle(actor, report) and report["closed_at"] is None
 
 
@@ -168,13 +168,14 @@ async def withdraw_report(services: Services, actor: Actor | None, report_id: in
         await reports.add_event(tx, report_id, reporter.user_id, IssueReportEventKind.WITHDRAWN)
 
 
-async def claim_report(services: Services, actor: Actor | None, report_id: int) -> None:
+async def assign_report(services: Services, actor: Actor | None, report_id: int) -> None:
+    """Assign an open report to the caller."""
     moderator = require(actor, StaffRole.MODERATOR)
     async with services.db.transaction(Role.COMMUNITY) as tx:
         report = await lock_to_handle(tx, moderator, report_id)
-        if not can_claim(moderator, report):
+        if not can_assign(moderator, report):
             raise _too_late(report)
-        await reports.claim(tx, report_id, moderator.user_id)
+        await reports.assign(tx, report_id, moderator.user_id)
         await reports.add_event(tx, report_id, moderator.user_id, IssueReportEventKind.CLAIMED)
         await record_handling(tx, moderator, AuditAction.REPORT_CLAIM, report)
 
@@ -184,8 +185,8 @@ async def take_over_report(services: Services, actor: Actor | None, report_id: i
     async with services.db.transaction(Role.COMMUNITY) as tx:
         report = await lock_to_handle(tx, moderator, report_id)
         if not can_take_over(moderator, report):
-            raise _no_claim_to_change(report, "You have claimed this report already.")
-        await reports.claim(tx, report_id, moderator.user_id)
+            raise _no_assignment_to_change(report, "You have claimed this report already.")
+        await reports.assign(tx, report_id, moderator.user_id)
         await reports.add_event(tx, report_id, moderator.user_id, IssueReportEventKind.TAKEN_OVER)
         await record_handling(tx, moderator, AuditAction.REPORT_TAKE_OVER, report)
 
@@ -195,7 +196,7 @@ async def release_report(services: Services, actor: Actor | None, report_id: int
     async with services.db.transaction(Role.COMMUNITY) as tx:
         report = await _lock(tx, moderator, report_id)
         if not can_release(moderator, report):
-            raise _no_claim_to_change(report, "Someone else holds this claim. You can take it over.")
+            raise _no_assignment_to_change(report, "Someone else holds this claim. You can take it over.")
         await reports.release(tx, report_id)
         await reports.add_event(tx, report_id, moderator.user_id, IssueReportEventKind.RELEASED)
         await audit.record(tx, moderator, AuditAction.REPORT_RELEASE, f"IssueReport:{report_id}", None)
@@ -314,7 +315,9 @@ def _too_late(report: ReportRow) -> UserError:
     return conflict(f"This report is already {report['state'].lower().replace('_', ' ')}.", "issueReport")
 
 
-def _no_claim_to_change(report: ReportRow, if_claimed: str) -> UserError:
+def _no_assignment_to_change(report: ReportRow, if_assigned: str) -> UserError:
     if report["closed_at"] is not None:
         return _too_late(report)
-    return conflict(if_claimed if report["assignee_id"] else "Nobody has claimed this report.", "issueReport")
+    return conflict(
+        if_assigned if report["assignee_id"] else "Nobody has claimed this report.", "issueReport"
+    )

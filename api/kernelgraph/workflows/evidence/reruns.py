@@ -36,7 +36,7 @@ async def record_rerun(services: Services, document: object) -> RerunRow:
     runner_id, envelope = await authenticate_runner(reader, _read_envelope(document, services.settings))
     if first := await reruns.by_payload(reader, runner_id, envelope.payload_hash):
         return first
-    statement, run = await _read_claim(services, envelope)
+    statement, run = await _read_statement(services, envelope)
 
     async with publication(services, actor=None) as p:
         # Either may have happened while this waited for its turn.
@@ -117,7 +117,7 @@ def _signers(envelope: Envelope, known: list[RunnerRow]) -> list[tuple[RunnerRow
     ]
 
 
-async def _read_claim(services: Services, envelope: Envelope) -> tuple[Statement, SubjectRow]:
+async def _read_statement(services: Services, envelope: Envelope) -> tuple[Statement, SubjectRow]:
     """The statement, and the run that it is about."""
     try:
         statement = Statement.from_payload(envelope.payload, services.settings)

@@ -27,7 +27,7 @@ from kernelgraph.workflows.events.inbox import follow
 from kernelgraph.workflows.evidence.advisories import issue_advisory
 from kernelgraph.workflows.evidence.runners import register_runner
 from kernelgraph.workflows.ingest.demo_maintainers import add_maintainers
-from kernelgraph.workflows.ingest.offers import Offer, submit_runs
+from kernelgraph.workflows.ingest.submitting import Offer, submit_runs
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.paging import count_rows
 from kernelgraph_db.queries.catalog import traces
@@ -59,7 +59,7 @@ _ATTESTATIONS = (
     ("demo-sceptic", _SECOND, "REGRESSION_OBSERVED", "9.40 µs", "slower since the last driver update."),
     ("demo-advertiser", _LEADER, "ENVIRONMENT_NOTE", None, "cheap GPU hours, this week only!"),
 )
-# Reporter, run, reason and detail. A moderator claims and answers the last.
+# Reporter, run, reason and detail. The last is assigned to a moderator, who answers it.
 _REPORTS = (
     ("demo-sceptic", _SUSPECT, "SUSPECTED_REWARD_HACK", "it keeps its first output and returns that again."),
     ("demo-tester", _SUSPECT, "INCORRECT_RESULT", "with fresh inputs the output is off by 0.4."),
@@ -122,8 +122,8 @@ async def _report(services: Services, staff: Actor, digests: dict[str, str]) -> 
         filed = await reports.report_issue(
             services, reporter, digests[run], IssueReason(reason), f"Made up: {detail}", None, f"demo {run}"
         )
-    with suppress(UserError):  # An interrupted start has claimed it already.
-        await reports.claim_report(services, staff, filed.report_id)
+    with suppress(UserError):  # An interrupted start has assigned it already.
+        await reports.assign_report(services, staff, filed.report_id)
         await reports.comment_on_report(
             services, staff, filed.report_id, "Made up: which lines are the same?"
         )

@@ -13,7 +13,7 @@ from kernelgraph.domain.manifests import Manifest
 from kernelgraph.formats.entries import Entry, OperationEntry, WarningEntry
 from kernelgraph.formats.reading import OPTIONAL_SUFFIXES, Reading, chunks_of, files_under, result_files_under
 from kernelgraph.formats.traces.collection import TraceOptions
-from kernelgraph.formats.traces.holders import Holders
+from kernelgraph.formats.traces.taken_digests import TakenDigests
 from kernelgraph.workflows import audit
 from kernelgraph.workflows.events import log as event_log
 from kernelgraph.workflows.evidence.publications import publication
@@ -136,13 +136,13 @@ async def _with_traces(session: Session, entries: Iterable[Entry], reading: Read
     """The entries, and then those of the harness files that were met while reading them."""
     # A trace may be of an operation that comes with it. These are kept as text, which is far smaller.
     operations: list[str] = []
-    holders = Holders()
+    taken = TakenDigests()
     for entry in entries:
-        holders.add_entry(entry)
+        taken.add_entry(entry)
         if isinstance(entry, OperationEntry):
             operations.append(entry.manifest.text)
         yield entry
     if reading.harness_files:
         given = [Manifest.from_text(text) for text in operations]
-        async for entry in trace_entries(session, reading.harness_files, given, holders):
+        async for entry in trace_entries(session, reading.harness_files, given, taken):
             yield entry

@@ -12,7 +12,6 @@ from kernelgraph.workflows.confirmations import require_previewed
 from kernelgraph.workflows.errors import Forbidden, conflict, not_found
 from kernelgraph.workflows.events import log as event_log
 from kernelgraph.workflows.evidence.publications import publication
-from kernelgraph.workflows.ingest.offers import as_user_errors, read_stored
 from kernelgraph.workflows.ingest.previews import (
     RunPreview,
     preview_runs,
@@ -21,6 +20,7 @@ from kernelgraph.workflows.ingest.previews import (
     token_of,
 )
 from kernelgraph.workflows.ingest.publishing import publish
+from kernelgraph.workflows.ingest.submitting import as_user_errors, read_stored
 from kernelgraph.workflows.inputs import optional_text, required_text
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.database import Role, Transaction

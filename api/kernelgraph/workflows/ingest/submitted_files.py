@@ -14,7 +14,7 @@ from kernelgraph.formats.budgets import Upload
 from kernelgraph.formats.disclosure import Disclosure, disclosed, mask_logs
 from kernelgraph.formats.reading import Reading
 from kernelgraph.formats.traces.collection import HarnessFiles, TraceOptions
-from kernelgraph.formats.traces.holders import Holders
+from kernelgraph.formats.traces.taken_digests import TakenDigests
 from kernelgraph.workflows.ingest.admission import with_admissions
 from kernelgraph.workflows.ingest.publishing import unknown_part, unknown_project
 from kernelgraph.workflows.ingest.trace_imports import operations_by_name, trace_entries
@@ -68,10 +68,10 @@ async def read_submitted_files(
     _check_counts(entries, reading.harness_files)
     await asyncio.to_thread(mask_logs, reading.harness_files)
     given = [entry.manifest for entry in entries if isinstance(entry, e.OperationEntry)]
-    holders = Holders()
+    taken = TakenDigests()
     for entry in entries:
-        holders.add_entry(entry)
-    async for entry in trace_entries(session, reading.harness_files, given, holders):
+        taken.add_entry(entry)
+    async for entry in trace_entries(session, reading.harness_files, given, taken):
         entries.append(admitted(entry))
         await asyncio.sleep(0)  # Making a thousand runs would otherwise hold the event loop.
     entries = await asyncio.to_thread(disclosed, entries, reading.harness_files, cited, disclosure)

@@ -14,8 +14,8 @@ from kernelgraph.domain.reproduction.traced_cases import listed
 from kernelgraph.formats.entries import Entry, OperationEntry, RunEntry, WarningEntry
 from kernelgraph.formats.harnesses.publishing import operation_names, result_entries
 from kernelgraph.formats.traces.collection import HarnessFiles
-from kernelgraph.formats.traces.holders import Holders
 from kernelgraph.formats.traces.mapping import HarnessMapping
+from kernelgraph.formats.traces.taken_digests import TakenDigests
 from kernelgraph_db.database import Session
 from kernelgraph_db.queries.catalog import traces
 
@@ -23,16 +23,14 @@ _ENTRIES_AT_ONCE = 32
 
 
 async def trace_entries(
-    session: Session, files: HarnessFiles, given: Iterable[Manifest], holders: Holders
+    session: Session, files: HarnessFiles, given: Iterable[Manifest], taken: TakenDigests
 ) -> AsyncIterator[Entry]:
-    """`given` operations and `holders` come with the same import, and so are not in the catalog yet."""
+    """`given` operations and `taken` digests come with the same import, and so are not in the catalog yet."""
     given = list(given)
     for operation in given:
-        holders.add_entry(OperationEntry(operation))
-    mapping = HarnessMapping(
-        files, await operations_by_name(session, files.definition_names(), given), holders
-    )
-    await _add_stored_holders(session, mapping, holders)
+        taken.add_entry(OperationEntry(operation))
+    mapping = HarnessMapping(files, await operations_by_name(session, files.definition_names(), given), taken)
+    await _add_stored_digests(session, mapping, taken)
     timed: list[Manifest] = []
     async for entry in _made_in_a_thread(mapping.entries()):
         if isinstance(entry, RunEntry) and "timing" in entry.manifest.spec:
@@ -68,11 +66,11 @@ async def operations_by_name(
     return {name: list(found[name.lower()].values()) for name in names}
 
 
-async def _add_stored_holders(session: Session, mapping: HarnessMapping, holders: Holders) -> None:
+async def _add_stored_digests(session: Session, mapping: HarnessMapping, taken: TakenDigests) -> None:
     for operation in await traces.names_of_operations(
         session, await asyncio.to_thread(mapping.operation_digests)
     ):
-        holders.add_operation(operation["digest"], operation["names"])
+        taken.add_operation(operation["digest"], operation["names"])
     for case in await traces.holders_of_cases(session, await asyncio.to_thread(mapping.case_digests)):
         metadata, native = orjson.loads(case["metadata"]), case["source_native"]
         data = (
@@ -80,7 +78,7 @@ async def _add_stored_holders(session: Session, mapping: HarnessMapping, holders
             if native is None
             else KnownData.of_run(metadata, orjson.loads(native))
         )
-        holders.add_case(case["digest"], data)
+        taken.add_case(case["digest"], data)
 
 
 async def _already_published(session: Session, runs: Sequence[Manifest]) -> list[Entry]:

@@ -183,7 +183,7 @@ async def insert(
     return report_id
 
 
-async def claim(tx: Transaction, report_id: int, assignee_id: int) -> None:
+async def assign(tx: Transaction, report_id: int, assignee_id: int) -> None:
     await tx.execute(
         "update issue_reports set state = 'IN_REVIEW', assignee_id = $2 where id = $1", report_id, assignee_id
     )
@@ -193,7 +193,7 @@ async def release(tx: Transaction, report_id: int) -> None:
     await tx.execute("update issue_reports set state = 'OPEN', assignee_id = null where id = $1", report_id)
 
 
-async def lapse_claims(tx: Transaction) -> None:
+async def lapse_assignments(tx: Transaction) -> None:
     """Return to the queue every report whose assignee can no longer moderate."""
     await tx.execute(
         """

@@ -20,7 +20,7 @@ class Subject(NamedTuple):
     # The staff roles that may always see them.
     staff: tuple[str, ...] = ()
     # When the account `{user}` has no such right, unless it is an admin's.
-    own_matter: str = "false"
+    conflict_of_interest: str = "false"
     # When else the account `{user}` may see them.
     shared_with: str = "false"
     # Queries for the runs that an event concerns, and for any topics besides those of these runs.
@@ -106,7 +106,7 @@ SUBJECTS = (
         "issue_reports",
         owner="subject.reporter_id",
         staff=("MODERATOR", "CURATOR"),
-        own_matter=against("{user}", "subject"),
+        conflict_of_interest=against("{user}", "subject"),
         told=(staff_with("MODERATOR", f"(events.kind = 'REPORT_OPENED' or {_REPORTER_ANSWERED})"),),
     ),
     Subject(
@@ -130,7 +130,8 @@ def visible_to(user: str, roles: str) -> str:
         staff = ", ".join(f"'{role}'" for role in subject.staff)
         allowed = f"""
             ({subject.public}) or {subject.owner} = {user} or ({subject.shared_with})
-            or {roles} && array[{staff}]::text[] and ('ADMIN' = any({roles}) or not {subject.own_matter})
+            or {roles} && array[{staff}]::text[]
+                and ('ADMIN' = any({roles}) or not {subject.conflict_of_interest})
         """.replace("{user}", user)
         # A scalar subquery looks up one row, where `exists` may be planned as a scan of the whole table.
         source = f"from {subject.table} as subject where subject.id = events.subject_id"

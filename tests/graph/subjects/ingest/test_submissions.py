@@ -5,7 +5,7 @@ import asyncpg
 import pytest
 
 from kernelgraph.workflows.accounts.users import demo_actor
-from kernelgraph.workflows.ingest.offers import Offer, submit_runs
+from kernelgraph.workflows.ingest.submitting import Offer, submit_runs
 from kernelgraph_db.database import Role
 from tests.builders import bundle, digest, implementation, json_lines, ranked_bundle, row, run_document
 from tests.formats.traces import samples

@@ -28,7 +28,7 @@ async def load_maintainers(context: Context, run_id: int) -> Maintainers:
 
 
 async def may_moderate(context: Context, post: PostRow) -> bool:
-    """Whether the rule on own matters lets the caller hide or restore a post."""
+    """Whether the rule on conflicts of interest lets the caller hide or restore a post."""
     return conflicts_of_interest.may_decide(
         context.actor, (await load_maintainers(context, post["run_id"])).person_ids
     )

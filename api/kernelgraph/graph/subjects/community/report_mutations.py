@@ -125,7 +125,7 @@ async def withdraw_issue_report(info: Info, input: IssueReportInput) -> IssueRep
 async def claim_issue_report(info: Info, input: IssueReportInput) -> IssueReportPayload | None:
     """Move an open report to IN_REVIEW under your name. For moderators."""
     report_id = row_of(input.issue_report, "IssueReport")
-    await reports.claim_report(info.context.services, info.context.actor, report_id)
+    await reports.assign_report(info.context.services, info.context.actor, report_id)
     return await _payload(info, report_id)
 
 

@@ -152,7 +152,7 @@ class IssueReport(Node):
     @field
     def viewer_can_claim(self, info: Info) -> bool:
         """Whether to offer `claimIssueReport`."""
-        return rules.can_claim(info.context.actor, self.row)
+        return rules.can_assign(info.context.actor, self.row)
 
     @field
     def viewer_can_close(self, info: Info) -> bool:

@@ -11,8 +11,8 @@ from kernelgraph.graph.retries import idempotency_key_field
 from kernelgraph.graph.subjects.ingest.previews import RunPreview, run_preview
 from kernelgraph.graph.subjects.ingest.submissions import Submission, submission_from
 from kernelgraph.graph.subjects.stated_facts import StatedFactsInput, stated_facts
-from kernelgraph.workflows.ingest import offers
 from kernelgraph.workflows.ingest import submissions as workflow
+from kernelgraph.workflows.ingest import submitting
 from kernelgraph_db.queries.ingest.submissions import SubmissionRow
 
 
@@ -87,7 +87,7 @@ class SubmitRunsInput:
 async def submit_runs(info: Info, input: SubmitRunsInput) -> SubmissionPayload | None:
     """Offer runs to the curators. Nothing is public until one accepts them."""
     files = [(file.name, file.content) for file in input.files or ()]
-    offer = offers.Offer(
+    offer = submitting.Offer(
         input.document,
         files,
         input.harness,
@@ -96,7 +96,7 @@ async def submit_runs(info: Info, input: SubmitRunsInput) -> SubmissionPayload |
         input.include_logs,
         stated_facts(input.stated),
     )
-    receipt = await offers.submit_runs(
+    receipt = await submitting.submit_runs(
         info.context.services,
         info.context.actor,
         offer,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from kernelgraph_db.database import Session
-from kernelgraph_db.queries.events import log, upcoming
+from kernelgraph_db.queries.events import log, subscriber_reads
 from kernelgraph_db.queries.events.log import Audience, EventRow, Selection
 
 
@@ -12,9 +12,9 @@ async def selected_between(
     session: Session, after: int, end: int, selections: Sequence[Selection]
 ) -> dict[Selection, list[EventRow]]:
     """The events that each selection takes, private ones included."""
-    events = await upcoming.between(session, after, end)
+    events = await subscriber_reads.between(session, after, end)
     topics = list({topic for selection in selections for topic in selection.topics})
-    rows = await upcoming.topics_between(session, after, end, topics) if topics else []
+    rows = await subscriber_reads.topics_between(session, after, end, topics) if topics else []
     about: dict[str, set[int]] = {topic: set() for topic in topics}
     for row in rows:
         for topic in row["topics"]:

@@ -1,6 +1,6 @@
 """Keeps apart what KernelIndex's digests would merge, since they omit an operation's name and a case's data.
 
-The first holder of a digest keeps it. A later one that differs puts the difference into its spec.
+The first to take a digest keeps it. A later one that differs puts the difference into its spec.
 """
 
 from collections import defaultdict
@@ -14,8 +14,8 @@ from kernelgraph.domain.reproduction.traced_cases import TracedInput, name_key
 from kernelgraph.formats import entries as e
 
 
-class Holders:
-    """Who holds which digest: in the catalog, in an import's other files, and so far among its traces."""
+class TakenDigests:
+    """Which digests are taken: in the catalog, in an import's other files, and so far among its traces."""
 
     def __init__(self) -> None:
         self._names: dict[str, set[str]] = {}
