@@ -7,8 +7,7 @@ import pytest
 from kernelgraph.workflows.ingest.exporting import export_file
 from kernelgraph_migrations.runner import upgrade
 from tests.formats.traces import samples
-from tests.release import stored_rows
-from tests.release.releases import RELEASES
+from tests.release.releases import RELEASES, released_database
 from tests.support.evidence import Client
 from tests.support.postgres import finish, sql
 from tests.web.reading import read
@@ -23,10 +22,7 @@ values (2, '{document,definition.json,solution.json}', $1, 1000, $2)
 
 @pytest.fixture
 def database_url(postgres):
-    script = (FIRST / "database.sql").read_text(encoding="utf-8")
-    with postgres.database(migrated=False) as url:
-        finish(upgrade(url, stored_rows.revision_of(script)))
-        stored_rows.execute(postgres.superuser_url(url), script)
+    with released_database(postgres, FIRST) as url:
         sql(url, "update users set name = 'member@example.org' where login = 'member'")
         sql(url, "update users set name = '@example.org' where login = 'other'")
         files = (samples.trace(64, log="/home/pending/k.py"), samples.definition(), samples.solution())

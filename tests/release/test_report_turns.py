@@ -1,8 +1,7 @@
 """The first release's reports get their turn from their timelines, and stale claims lapse."""
 
 from kernelgraph_migrations.runner import upgrade
-from tests.release import stored_rows
-from tests.release.releases import RELEASES
+from tests.release.releases import RELEASES, released_database
 from tests.support.postgres import finish, sql
 
 [FIRST] = [folder for folder in RELEASES if folder.name == "306e0ac"]
@@ -15,10 +14,7 @@ values (2, 2, 'COMMENTED', 'But why?'), (4, 1, 'COMMENTED', 'Which driver?'),
 
 
 def test_turns_are_filled_in_and_a_former_moderators_claim_lapses(postgres):
-    script = (FIRST / "database.sql").read_text(encoding="utf-8")
-    with postgres.database(migrated=False) as url:
-        finish(upgrade(url, stored_rows.revision_of(script)))
-        stored_rows.execute(postgres.superuser_url(url), script)
+    with released_database(postgres, FIRST) as url:
         sql(url, COMMENTS)
         sql(url, "update issue_reports set state = 'IN_REVIEW', assignee_id = 4 where id = 5")
         finish(upgrade(url))

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 import pytest
 
 from kernelgraph.settings import Settings
-from kernelgraph_migrations.runner import upgrade
+from kernelgraph_db.schema import migrate
 from tests.release import corrections, stored_rows
 from tests.release.answers import PUBLIC_URL, changed_answers, recorded
-from tests.release.releases import RELEASES, each_release
+from tests.release.releases import RELEASES, each_release, released_database
 from tests.support.api import running_api
 from tests.support.commands import environment, run_command
 from tests.support.community import Caller
 from tests.support.evidence import Client
-from tests.support.postgres import finish
 
 
 @dataclass
@@ -27,10 +26,7 @@ class Upgraded:
 @pytest.fixture(scope="module", params=RELEASES, ids=lambda folder: folder.name)
 def upgraded(request, postgres):
     release = request.param
-    script = (release / "database.sql").read_text(encoding="utf-8")
-    with postgres.database(migrated=False) as url:
-        finish(upgrade(url, stored_rows.revision_of(script)))
-        stored_rows.execute(postgres.superuser_url(url), script)
+    with released_database(postgres, release) as url:
         tables = stored_rows.columns_of(url)
         expected = stored_rows.read_rows(url, tables, corrections.COLUMNS.get(release.name))
         assert [table for table, rows in expected.items() if not rows] == []
@@ -85,6 +81,16 @@ async def test_it_passes_verify_before_and_after_new_writes(upgraded, api, cli):
     await admin.do("retractRun", run=leader, reason="After the upgrade.")
     done = cli("verify")
     assert done.returncode == 0, done.stdout
+
+
+@each_release
+async def test_a_program_that_migrates_it_and_creates_the_app_serves_it_whole(release, postgres):
+    with released_database(postgres, release) as url:
+        await migrate(url)
+        with running_api(Settings(database_url=url)) as api:
+            assert await changed_answers(api, release, "export") == []
+        done = run_command("verify", env=environment(database_url=url))
+        assert done.returncode == 0, done.stdout
 
 
 @each_release
