@@ -96,7 +96,7 @@ async def test_a_submitted_run_enters_when_accepted_and_needs_its_logs_stored(se
 
 
 def place(preview):
-    return preview.rank, preview.out_of, preview.rivals
+    return preview.rank, preview.out_of, preview.landmarks
 
 
 async def test_a_preview_ranks_newcomers_together_with_what_is_published(services, publish):
@@ -110,10 +110,10 @@ async def test_a_preview_ranks_newcomers_together_with_what_is_published(service
     ]
     previews = await preview_ranks(services.db.reader, [validate_manifest(d["run"]) for d in documents])
     assert [place(previews[b.digest(document)]) for document in documents] == [
-        (2, 4, [100, 300]),
-        (4, 4, [100, 300]),
-        (None, 4, [100, 300]),
+        (2, 4, [100, 100, 300]),
+        (4, 4, [100, 100, 300]),
+        (None, 4, [100, 100, 300]),
         (1, 1, []),
     ]
     known = validate_manifest(catalog["runs"][1]["run"])
-    assert place((await preview_ranks(services.db.reader, [known]))[known.digest]) == (2, 2, [100])
+    assert place((await preview_ranks(services.db.reader, [known]))[known.digest]) == (2, 2, [100, 100, 100])

@@ -85,11 +85,10 @@ async def past_rankings(
 
 @dataclass(frozen=True)
 class Preview:
-    """The place that a run would take. `rivals` are the values of the published ranking, best first."""
+    """The place that a run would take. `landmarks` stand for the values of its published rivals."""
 
     rank: int | None
     out_of: int
-    rivals: list[float]
     landmarks: Sequence[float]
     # None if the run would start a group.
     group_id: int | None
@@ -121,11 +120,8 @@ async def preview_ranks(session: Session, runs: Iterable[Manifest]) -> dict[str,
         contenders += filter(None, (_newcomer(run) for run in arriving.values() if run.digest not in known))
         places = _rank(contenders, metric)
         ranks = {place.run.digest: place.rank for place in places}
-        rivals = [place.run.value for place in places if place.run.digest not in arriving]
-        marks = landmarks(rivals)
-        previews |= {
-            digest: Preview(ranks.get(digest), len(places), rivals, marks, group_id) for digest in arriving
-        }
+        marks = landmarks([place.run.value for place in places if place.run.digest not in arriving])
+        previews |= {digest: Preview(ranks.get(digest), len(places), marks, group_id) for digest in arriving}
     return previews
 
 
