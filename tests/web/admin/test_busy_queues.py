@@ -63,7 +63,7 @@ async def test_a_moderator_works_through_sixty_reports(busy, page, sign_in, make
 
     await page.goto(f"{api.url}/admin/reports/{reports[0]}")
     await page.get_by_label("Message").fill("Half a thought")
-    for button, deed in [("Take over", "took the report over"), ("Release", "released the claim")]:
+    for button, deed in [("Take over", "took the report over"), ("Unassign", "back in the queue")]:
         await press(button)
         await expect(timeline).to_contain_text(deed)
         await expect(page.get_by_label("Message")).to_have_value("Half a thought")
@@ -74,7 +74,7 @@ async def test_a_moderator_works_through_sixty_reports(busy, page, sign_in, make
     tick = page.get_by_role("row").nth(3).get_by_role("checkbox")
     await tick.check()
     await page.get_by_label("Note for all").fill("Half written")
-    await page.get_by_role("row").nth(15).get_by_role("button", name="Claim").click()
+    await page.get_by_role("row").nth(15).get_by_role("button", name="Assign to me").click()
     await expect(page.get_by_role("row").filter(has_text="In review")).to_be_in_viewport()
     await expect(tick).to_be_checked()
     await expect(page.get_by_label("Note for all")).to_have_value("Half written")

@@ -48,7 +48,7 @@ async def test_from_an_attestation_to_a_new_leader(demo, new_page, sign_in):
     await staff.get_by_label("Reason").select_option("COMPARABILITY")
     await staff.get_by_role("button", name="Filter").click()
     await staff.wait_for_url("**reason=COMPARABILITY**")
-    await staff.get_by_role("button", name="Claim").click()
+    await staff.get_by_role("button", name="Assign to me").click()
     await expect(staff.get_by_role("table")).to_contain_text("In review")
     queue = staff.url
     assert queue.endswith("#row-1")

@@ -85,7 +85,7 @@ async def test_each_role_sees_the_sections_that_it_may_use(demo, make_token):
 async def test_the_overview_gives_each_queues_size_and_age(admin, superuser):
     await superuser.execute("update issue_reports set created_at = now() - interval '73 hours' where id = 1")
     text = (await read(admin, "/admin")).text
-    assert "Unclaimed reports 2 Oldest: 3 days" in text
+    assert "Unassigned reports 2 Oldest: 3 days" in text
     for card in (
         "Reports in review 1 Oldest",
         "Pending submissions 2 Oldest",
@@ -141,11 +141,11 @@ async def test_hiding_and_restoring_keep_the_place_in_the_queue(demo, start_api)
     assert await Caller(demo).node(id, "Attestation", "state") == {"state": "PUBLISHED"}
 
 
-async def test_a_report_is_claimed_answered_and_dismissed(admin):
+async def test_a_report_is_assigned_answered_and_dismissed(admin):
     queue = "/admin/reports?order=newest"
     report = (await read(admin, queue)).links["Incorrect result"]
 
-    assert "claimed by demo-admin" in (await act(admin, report, "", intent="claim"))[1].text
+    assert "assigned to demo-admin" in (await act(admin, report, "", intent="claim"))[1].text
     assert len((await read(admin, "/admin/reports?mine=on")).rows["Reports"]) == 1
     back, page = await act(admin, report, "answer", intent="reply", note="Which inputs?")
     assert back == report and "Which inputs?" in page.text

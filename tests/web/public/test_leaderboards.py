@@ -135,8 +135,8 @@ async def test_failed_runs_are_on_the_real_leaderboard_and_keep_their_own_page_o
     crashed = build.run_document(None, name="crashed", status="runtime_error")
     alone = build.run_document(None, name="alone", status="runtime_error", protocol=build.protocol("2.0"))
     await publish(crashed, alone)
-    twin = await api.http.get(await leaderboard_path(api, build.digest(crashed)))
-    assert twin.headers["location"] == f"{path}#unranked"
+    failed = await api.http.get(await leaderboard_path(api, build.digest(crashed)))
+    assert failed.headers["location"] == f"{path}#unranked"
     for place, name in ((path, "crashed"), (await leaderboard_path(api, build.digest(alone)), "alone")):
         page = await read(api, place)
         assert [row.split()[0] for row in page.rows["Runs that do not rank"]] == [name]

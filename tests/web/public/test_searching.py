@@ -23,11 +23,11 @@ async def test_the_home_pages_examples_have_answers_in_the_demo(services, api):
     [exact], [suite] = norm.rows.values()
     assert list(norm.rows) == [f"Best kernels for {NORM}", f"Best kernels for 025-{NORM}"]
     assert exact.endswith("tiled v2 (made up) rank 1 of 2 4.58 µs Exact Reproducible Apache-2.0 Source")
-    assert "whole suite of 3 cases" in suite and "Its twin" in norm.text
+    assert "whole suite of 3 cases" in suite and "the same operation on another benchmark" in norm.text
     assert norm.links["Source"].startswith("https://example.org/")
     [(below, above)] = gemm.rows.values()
     assert "m is 256, not 500" in below and "m is 1024, not 500" in above
-    assert "6 results" in llama.text and f"Its twin 025-{NORM} has no result" in llama.text
+    assert "6 results" in llama.text and f"on another benchmark, 025-{NORM}, has no result" in llama.text
 
     assert "4 results" in (await read(api, link(norm, "Remove batch 64"))).text
     assert "1 result." in (await read(api, norm.links["reproducible 1"])).text
@@ -66,8 +66,18 @@ async def test_the_box_suggests_and_the_pages_are_accessible(services, api, page
     await box.press("Enter")
     await expect(page.get_by_role("cell", name="4.58 µs")).to_be_visible()
     await page.get_by_role("link", name=f"Remove operation:{NORM}").click()
-    await expect(page.get_by_role("heading", name="Its twin")).to_be_visible()
+    await expect(page.get_by_role("heading", name="the same operation on another benchmark")).to_be_visible()
     await check_accessibility(page)
     await page.emulate_media(color_scheme="dark")
     await page.set_viewport_size({"width": 375, "height": 700})
     await check_accessibility(page)
+
+
+async def test_an_operation_names_the_fastest_kernel_on_another_benchmark(services, api):
+    await load_demo(services)
+    assert (
+        f"025-{NORM} is the same operation on another benchmark, ranked apart. "
+        "Fastest there: 5.90 µs, by fused v2 (made up)."
+    ) in (await read(api, f"/operations/{NORM}")).text
+    numbered = await read(api, f"/operations/025-{NORM}")
+    assert "Fastest there on 2 of 3 leaderboards: tiled v2 (made up)." in numbered.text

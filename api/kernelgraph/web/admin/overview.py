@@ -10,8 +10,8 @@ from kernelgraph.web.operations import Data, query, require_sign_in
 _OVERVIEW = """
 query AdminOverview($moderates: Boolean!, $curates: Boolean!) {
   review {
-    unclaimed: issueReports(state: OPEN, first: 1) { totalCount nodes { since: createdAt } }
-    claimed: issueReports(state: IN_REVIEW, first: 1) { totalCount nodes { since: createdAt } }
+    unassigned: issueReports(state: OPEN, first: 1) { totalCount nodes { since: createdAt } }
+    assigned: issueReports(state: IN_REVIEW, first: 1) { totalCount nodes { since: createdAt } }
     answered: issueReports(answered: true, byActivity: true, first: 1) {
       totalCount nodes { since: lastActivityAt }
     }

@@ -84,7 +84,7 @@ query AdminReport(
 """)
     + ATTESTATION_FIELDS
 )
-_CLAIM = mutation("claimIssueReport", "IssueReportInput")
+_ASSIGN = mutation("claimIssueReport", "IssueReportInput")
 _REPLY = mutation("commentOnIssueReport", "CommentOnIssueReportInput")
 _RESOLVE = mutation("resolveIssueReport", "CloseIssueReportInput")
 _DISMISS = mutation("dismissIssueReport", "CloseIssueReportInput")
@@ -93,10 +93,10 @@ _TAKE_OVER = mutation("takeOverIssueReport", "IssueReportInput")
 _REOPEN = mutation("reopenIssueReport", "ReopenIssueReportInput")
 _ACKNOWLEDGE = mutation("acknowledgeIssueReport", "IssueReportInput")
 _ASK = mutation("askMaintainers", "AskMaintainersInput")
-_CLAIMED = "You claimed the report."
+_ASSIGNED = "The report is assigned to you."
 # For each button: its mutation, the input field that takes the message, and the notice.
 _ACTIONS = {
-    "claim": (_CLAIM, None, _CLAIMED),
+    "claim": (_ASSIGN, None, _ASSIGNED),
     "release": (_RELEASE, None, "The report is back in the queue."),
     "take-over": (_TAKE_OVER, None, "You took the report over."),
     "acknowledge": (_ACKNOWLEDGE, None, "The answer is marked as read."),
@@ -131,12 +131,12 @@ async def show_queue(request: Request) -> Data:
 
 
 @show_queue.on_post()
-async def claim_from_queue(request: Request, form: Form) -> Response | None:
-    """Claim one report, or close those that are ticked."""
+async def assign_from_queue(request: Request, form: Form) -> Response | None:
+    """Assign one report to the viewer, or close those that are ticked."""
     if bulk.is_bulk(form):
         return await bulk.act_on_ticked(request, form)
-    if await mutate(request, _CLAIM, form, {"issueReport": form["report"]}):
-        return redirect(paths.here(request), notice=_CLAIMED)
+    if await mutate(request, _ASSIGN, form, {"issueReport": form["report"]}):
+        return redirect(paths.here(request), notice=_ASSIGNED)
     return None
 
 
