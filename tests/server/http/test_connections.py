@@ -10,11 +10,16 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
+import uvicorn
 
 from kernelgraph.server.http.exchange import PIECE_BYTES
+from kernelgraph.server.http.replies import JSON, make_reply
 from kernelgraph.server.http.transfers import SMALL_BODY_BYTES
+from kernelgraph.server.supervisor import server_config
+from kernelgraph.settings import Settings
 from tests.server.api.test_response_cache import cache_is
 from tests.server.test_slow_clients import gauge, gauge_is
+from tests.support.api import Api
 from tests.support.tools import need
 from tests.support.waiting import TIMEOUT_SECONDS, eventually
 
@@ -225,6 +230,20 @@ def test_the_body_after_an_offer_of_http2_is_never_taken_for_a_request(api):
         stream.write(GET + H2C + b"content-length: %d\r\n\r\n" % len(inner) + inner + GET + b"\r\n")
         stream.flush()
         assert [read_response(stream)[2] for _ in range(2)] == [ANSWER] * 2
+
+
+async def test_a_finished_response_is_sent_before_a_shutdown_closes_its_connection():
+    async def app(scope, receive, send):
+        await make_reply(200, ANSWER, JSON).send(send)
+        for each in list(server.server_state.connections):
+            each.shutdown()
+        server.should_exit = True
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        api = Api(f"http://127.0.0.1:{listener.getsockname()[1]}")
+        server = uvicorn.Server(server_config(app, Settings(), lifespan="off"))
+        answer, _ = await asyncio.gather(asyncio.to_thread(ask, api, GET), server.serve([listener]))
+    assert answer[2] == ANSWER
 
 
 def test_connect_is_refused(api):

@@ -3,12 +3,13 @@
 import asyncio
 import socket
 from collections.abc import Iterable
-from typing import Any, cast
+from typing import Any
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
 from kernelgraph.server.http.replies import Header, HttpRefusal
+from kernelgraph.server.http.transfers import SMALL_BODY_BYTES
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.errors import LimitExceeded
 
@@ -38,19 +39,33 @@ def _lines(headers: Iterable[Header]) -> bytes:
 
 
 class _HeadWithBody:
-    """Stands in for a response's transport at first, to send its head and its body in one system call."""
+    """Stands in for a response's transport at first, to send its head and its body in one system call.
 
-    def __init__(self, cycle: RequestResponseCycle) -> None:
+    A small response waits for the end of this turn of the event loop. Each write wakes a client, and those
+    cost less together than between the work on other requests.
+    """
+
+    def __init__(self, cycle: RequestResponseCycle, loop: asyncio.AbstractEventLoop) -> None:
         self._cycle = cycle
+        self._loop = loop
         self._transport = cycle.transport
-        self._head = b""
+        self._held: list[bytes] = []
 
     def write(self, data: bytes) -> None:
-        if self._cycle.expected_content_length and not self._head:
-            self._head = data
+        cycle, is_head = self._cycle, not self._held
+        self._held.append(data)
+        if is_head and cycle.expected_content_length:
+            return
+        cycle.transport = self._transport
+        if is_head or cycle.expected_content_length or len(data) > SMALL_BODY_BYTES or not cycle.keep_alive:
+            self.flush()
         else:
-            self._cycle.transport = self._transport
-            self._transport.writelines((self._head, data) if self._head else (data,))
+            self._loop.call_soon(self.flush)
+
+    def flush(self) -> None:
+        held, self._held = self._held, []
+        if held and not self._transport.is_closing():
+            self._transport.writelines(held)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._transport, name)
@@ -77,6 +92,7 @@ class BoundedConnection(HttpToolsProtocol):
         self._idle_limit = self._request_seconds = settings.request_timeout_seconds
         self._unread_seconds = 0.0
         self._started: RequestResponseCycle | None = None
+        self._output: _HeadWithBody | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -96,6 +112,7 @@ class BoundedConnection(HttpToolsProtocol):
 
     def shutdown(self) -> None:
         self._stopping.set()
+        self._flush()
         super().shutdown()
 
     def handle_websocket_upgrade(self) -> None:
@@ -135,7 +152,8 @@ class BoundedConnection(HttpToolsProtocol):
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self._started = cycle
         if cycle.scope["method"] != "HEAD":
-            cycle.transport = cast(asyncio.Transport, _HeadWithBody(cycle))
+            self._output = _HeadWithBody(cycle, self.loop)
+            cycle.transport = self._output  # type: ignore[assignment]
         super()._start_asgi_task(cycle, app)
 
     def on_message_begin(self) -> None:
@@ -187,6 +205,11 @@ class BoundedConnection(HttpToolsProtocol):
     def _answering(self) -> bool:
         return self.cycle is not None and not self.cycle.response_complete
 
+    def _flush(self) -> None:
+        """Write a finished response now, since the connection is about to close."""
+        if self._output is not None and not self._answering:
+            self._output.flush()
+
     def _check_timeouts(self) -> None:
         self._timer = self.loop.call_later(self._interval, self._check_timeouts)
         if self.transport.get_write_buffer_size():
@@ -212,6 +235,7 @@ class BoundedConnection(HttpToolsProtocol):
         if self._answering:
             self.transport.abort()
         elif not self.transport.is_closing():
+            self._flush()
             reply = refusal.reply()
             fields = _lines([*reply.headers, (b"connection", b"close")])
             self.transport.write(STATUS_LINE[reply.status] + fields + reply.body)
@@ -220,4 +244,5 @@ class BoundedConnection(HttpToolsProtocol):
     def _refuse_malformed(self) -> None:
         if not self.transport.is_closing():  # a refusal stops the parser too
             self.logger.warning(_MALFORMED)
+            self._flush()
             self.send_400_response(_MALFORMED)
