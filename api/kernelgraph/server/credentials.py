@@ -43,8 +43,9 @@ class Credentials:
 
     async def identify(self, request: HTTPConnection) -> Actor | None:
         """None without credentials or with an expired cookie. An invalid bearer token is an error."""
-        if authorization := request.headers.get("authorization"):
-            return await self._bearer(authorization)
+        for name, value in request.scope["headers"]:
+            if name == b"authorization" and value:
+                return await self._bearer(value.decode("latin-1"))
         if secret := request.cookies.get(SESSION_COOKIE):
             return sessions.actor_of_holder(await self._holder(session_rows.holders, secret))
         return None

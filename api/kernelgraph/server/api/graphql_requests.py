@@ -3,9 +3,10 @@
 import hashlib
 import json
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
 from operator import itemgetter
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 from urllib.parse import parse_qsl
 
 import orjson
@@ -27,15 +28,10 @@ _MAX_ACCEPT_BYTES = 2048
 _PERSISTED_QUERY_BYTES = 4 * MIB
 # Outside strings, decoded JSON takes up to 30 times the memory of its text, so that part has its own limit.
 _MAX_STRUCTURE_BYTES = 200_000
-_PARAMETER_TYPES = (
-    ("query", str, "a string"),
-    ("operationName", str, "a string"),
-    ("variables", dict, "an object"),
-    ("extensions", dict, "an object"),
-)
 
 
-class Parameters(NamedTuple):
+@dataclass(slots=True)
+class Parameters:
     query: str | None
     variables: dict[str, Any]
     operation_name: str | None
@@ -102,15 +98,17 @@ def from_message(text: bytes, limits: Limits) -> dict[str, Any]:
 
 
 def parameters_of(fields: dict[str, Any]) -> Parameters:
-    for name, kind, expected in _PARAMETER_TYPES:
-        if (value := fields.get(name)) is not None and not isinstance(value, kind):
-            raise bad_request(f"`{name}` must be {expected}.")
-    return Parameters(
-        fields.get("query"),
-        fields.get("variables") or {},
-        fields.get("operationName") or None,
-        fields.get("extensions") or {},
-    )
+    query, name = fields.get("query"), fields.get("operationName")
+    variables, extensions = fields.get("variables"), fields.get("extensions")
+    if query is not None and not isinstance(query, str):
+        raise bad_request("`query` must be a string.")
+    if name is not None and not isinstance(name, str):
+        raise bad_request("`operationName` must be a string.")
+    if variables is not None and not isinstance(variables, dict):
+        raise bad_request("`variables` must be an object.")
+    if extensions is not None and not isinstance(extensions, dict):
+        raise bad_request("`extensions` must be an object.")
+    return Parameters(query, variables or {}, name or None, extensions or {})
 
 
 def _decode(text: bytes, what: str, limits: Limits) -> Any:
@@ -153,11 +151,11 @@ class PersistedQueries:
 
     def text_of(self, parameters: Parameters) -> str:
         query = parameters.query
-        match parameters.extensions.get("persistedQuery"), query:
-            case None, None:
+        if (persisted := parameters.extensions.get("persistedQuery")) is None:
+            if query is None:
                 raise bad_request("The request has no `query`.")
-            case None, str():
-                return query
+            return query
+        match persisted, query:
             case {"version": 1, "sha256Hash": str(digest)}, None:
                 if digest not in self._texts:
                     raise HttpRefusal(200, "PERSISTED_QUERY_NOT_FOUND", "PersistedQueryNotFound")

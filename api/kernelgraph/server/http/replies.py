@@ -1,6 +1,7 @@
 """Responses as plain ASGI messages, which can be cached and sent with little work."""
 
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import TypeAlias
 
 from starlette.types import Send
 
@@ -11,9 +12,12 @@ Header: TypeAlias = tuple[bytes, bytes]
 
 JSON = b"application/json; charset=utf-8"
 GRAPHQL_JSON = b"application/graphql-response+json; charset=utf-8"
+_NO_SNIFF = (b"x-content-type-options", b"nosniff")
+_NO_STORE = ((b"cache-control", b"no-store"),)
 
 
-class Reply(NamedTuple):
+@dataclass(slots=True)
+class Reply:
     status: int
     headers: tuple[Header, ...]
     body: bytes
@@ -28,15 +32,9 @@ def make_reply(
     status: int, body: bytes, media_type: bytes, *headers: Header, etag: bytes | None = None
 ) -> Reply:
     """A reply with an ETag may be cached if it is revalidated (no-cache). Any other is no-store."""
-    caching = (
-        ((b"etag", etag), (b"cache-control", b"no-cache")) if etag else ((b"cache-control", b"no-store"),)
-    )
-    fixed = (
-        (b"content-type", media_type),
-        (b"content-length", b"%d" % len(body)),
-        (b"x-content-type-options", b"nosniff"),
-    )
-    return Reply(status, (*fixed, *caching, *headers), body, etag)
+    caching = ((b"etag", etag), (b"cache-control", b"no-cache")) if etag else _NO_STORE
+    fixed = ((b"content-type", media_type), (b"content-length", b"%d" % len(body)), _NO_SNIFF)
+    return Reply(status, fixed + caching + headers, body, etag)
 
 
 class HttpRefusal(Exception):

@@ -3,7 +3,7 @@
 import asyncio
 import os
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from itertools import accumulate
 
@@ -25,7 +25,7 @@ class Metrics:
     """
 
     def __init__(self) -> None:
-        self._requests: Counter[tuple[str, int, bool]] = Counter()
+        self._requests: defaultdict[tuple[str, int, bool], int] = defaultdict(int)
         self._buckets: defaultdict[str, list[int]] = defaultdict(lambda: [0] * (len(_BOUNDS) + 1))
         self._seconds: defaultdict[str, float] = defaultdict(float)
         self._gauges: list[tuple[str, str, Callable[[], float]]] = []

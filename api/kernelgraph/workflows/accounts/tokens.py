@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 from datetime import UTC, datetime
+from functools import cache
 from typing import NamedTuple
 
 from kernelgraph.domain.audit_actions import AuditAction, TokenCreated
 from kernelgraph.workflows import audit, idempotency
 from kernelgraph.workflows.accounts.secrets import new_secret, secret_hash
-from kernelgraph.workflows.accounts.users import actor_of, local_identity, open_with_roles
+from kernelgraph.workflows.accounts.users import local_identity, open_with_roles
 from kernelgraph.workflows.actors import (
     Actor,
     StaffRole,
@@ -46,19 +47,27 @@ async def actor_of_holder(services: Services, found: tokens.TokenHolderRow | Non
     if found["use_is_news"]:
         async with services.db.transaction(Role.ACCOUNTS) as tx:
             await tokens.note_use(tx, found["token_id"])
-    owner = actor_of(found)
-    named = staff_roles(found["token_roles"])
-    unnarrowed = StaffRole.ADMIN in named or named >= staff_roles(found["roles"])
+    suspended = found["suspended_at"] is not None
+    roles, unnarrowed = _carried(tuple(found["token_roles"]), tuple(found["roles"]))
     return Actor(
-        owner.user_id,
-        owner.person_id,
-        owner.login,
-        frozenset(filter(owner.holds, named)),
-        owner.suspended,
+        found["id"],
+        found["person_id"],
+        found["login"],
+        frozenset() if suspended else roles,
+        suspended,
         token_id=found["token_id"],
         # A local account cannot sign in by itself, so the operator's token does what a session does.
         manages_account=found["from_operator"] and unnarrowed,
     )
+
+
+@cache
+def _carried(
+    token_roles: tuple[str, ...], account_roles: tuple[str, ...]
+) -> tuple[frozenset[StaffRole], bool]:
+    """The token's roles that its account still holds, and whether it names all of the account's."""
+    named, held = staff_roles(token_roles), staff_roles(account_roles)
+    return (named if StaffRole.ADMIN in held else named & held), StaffRole.ADMIN in named or named >= held
 
 
 async def create_token(
