@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, cast
 
 import asyncpg
 
@@ -98,20 +98,15 @@ async def borrowed(pool: Pool) -> AsyncIterator[Transaction]:
 
 @asynccontextmanager
 async def atomic(
-    connection: Transaction, *, isolation: Any = None, readonly: bool, setup: str = ""
+    connection: Transaction, *, isolation: Any = None, readonly: bool, setup: str
 ) -> AsyncIterator[None]:
     """A transaction that can be cancelled even while the server hangs, by closing the connection.
 
-    The statements in `setup` run first: on a connection from `open_pool`, in one message with BEGIN.
+    The statements in `setup` run first, in one message with BEGIN.
     """
     transaction = connection.transaction(isolation=isolation, readonly=readonly)
     try:
-        if hasattr(connection, "begin"):
-            await connection.begin(transaction, setup)
-        else:
-            await transaction.start()
-            if setup:
-                await connection.execute(setup)
+        await cast(_PoolConnection, connection).begin(transaction, setup)
     except BaseException:
         terminate(connection)  # it may be inside a transaction that nobody would end
         raise

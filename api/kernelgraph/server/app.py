@@ -14,7 +14,6 @@ from starlette.routing import Route
 
 from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.schema import build_schema
-from kernelgraph.server import sign_in
 from kernelgraph.server.allocator import return_large_blocks
 from kernelgraph.server.api.graphql_route import GraphQLRoute
 from kernelgraph.server.api.response_cache import ResponseCache
@@ -24,6 +23,7 @@ from kernelgraph.server.http.middleware import RequestMiddleware
 from kernelgraph.server.monitoring import health
 from kernelgraph.server.monitoring.logs import AccessLog, configure_logging
 from kernelgraph.server.monitoring.metrics import Metrics
+from kernelgraph.server.sign_in import endpoints as sign_in
 from kernelgraph.server.webhooks.dispatcher import Dispatcher
 from kernelgraph.settings import Settings
 from kernelgraph.web import routes as pages

@@ -78,7 +78,4 @@ class Metrics:
     async def scrape(self, request: Request) -> Response:
         session = request.app.state.services.db.reader
         await asyncio.gather(self._queues.backlogs.refresh(session), self._sources.readings.refresh(session))
-        return await self.page(request)
-
-    async def page(self, _: Request) -> Response:
         return Response(generate_latest(self._registry), media_type=CONTENT_TYPE_LATEST)
