@@ -81,7 +81,7 @@ def posted(query, *headers):
 
 async def test_a_cached_reply_is_the_same_and_is_counted_and_logged(start_api, capfd):
     uncached = start_api(cors_origins="https://example.org", response_cache_mb=0)
-    api = start_api(cors_origins="https://example.org")
+    api = start_api(cors_origins="https://example.org", log_level="info")
     await cache_is(api, usable=True)
     etag = ask(api, GET)[1]["etag"].encode()
     identifiers = []
