@@ -19,9 +19,7 @@ from kernelgraph.formats.traces.files import is_harness_document
 
 _SUFFIXES = {".json", ".jsonl", ".ndjson", ".yaml", ".yml"}
 _TEXT_SUFFIXES = {".csv", ".tsv", ".log", ".txt", ".out"}
-# The first release passed these over, and a folder that it imported must still import.
-OPTIONAL_SUFFIXES = {".bz2", ".xz"}
-_COMPRESSED_SUFFIXES = {".zst", ".zstd", ".gz", *OPTIONAL_SUFFIXES}
+_COMPRESSED_SUFFIXES = {".zst", ".zstd", ".gz", ".bz2", ".xz"}
 _CHUNK_BYTES = 64 * 1024
 
 

@@ -159,18 +159,12 @@ async def test_a_definition_without_a_name_is_pointed_at_when_a_trace_lacks_one(
         await import_files(services, [tmp_path])
 
 
-async def test_a_folders_bzip2_and_xz_files_are_read_but_never_stop_it(services, tmp_path):
+async def test_a_folders_bzip2_and_xz_files_are_read_and_a_damaged_one_stops_it(services, tmp_path):
     write_files(tmp_path, trace(8))
     (tmp_path / "good.jsonl.bz2").write_bytes(bz2.compress(lines(trace(16)).encode()))
-    (tmp_path / "cut.jsonl.xz").write_bytes(lzma.compress(lines(trace(32)).encode())[:-20])
-    (tmp_path / "other.jsonl.xz").write_bytes(lzma.compress(lines(trace(definition="gone")).encode()))
-    summary = await import_files(services, [tmp_path], dry_run=True)
-    assert added(summary) == 2
-    assert "cut.jsonl.xz: cannot be read: Compressed file ended" in summary.warnings[0]
-    assert "no operation named gone" in summary.warnings[1]
-    with pytest.raises(InputError, match="Compressed file ended"):
-        await import_files(services, [tmp_path / "definition.json", tmp_path / "cut.jsonl.xz"])
-
-    (tmp_path / "a.json.bz2").write_bytes(bz2.compress(lines(definition(op_type="older")).encode()))
-    summary = await import_files(services, [tmp_path], dry_run=True)
-    assert added(summary) >= 1 and "is also named scale_rows_n64" in "".join(summary.warnings)
+    (tmp_path / "more.jsonl.xz").write_bytes(lzma.compress(lines(trace(32)).encode()))
+    assert added(await import_files(services, [tmp_path], dry_run=True)) == 3
+    (tmp_path / "cut.jsonl.xz").write_bytes(lzma.compress(lines(trace(64)).encode())[:-20])
+    with pytest.raises(InputError, match=r"cut\.jsonl\.xz: cannot be read: Compressed file ended"):
+        await import_files(services, [tmp_path])
+    assert await services.db.reader.fetchval("select count(*) from runs") == 0

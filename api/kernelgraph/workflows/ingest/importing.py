@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from kernelgraph.domain.audit_actions import AuditAction, Imported
 from kernelgraph.domain.catalog.measurements import Measurement, primary_measurement
-from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.events import ImportFinished
 from kernelgraph.domain.manifests import Manifest
 from kernelgraph.formats.entries import Entry, OperationEntry, WarningEntry
-from kernelgraph.formats.reading import OPTIONAL_SUFFIXES, Reading, chunks_of, files_under, result_files_under
+from kernelgraph.formats.reading import Reading, chunks_of, files_under, result_files_under
 from kernelgraph.formats.traces.collection import TraceOptions
 from kernelgraph.formats.traces.taken_digests import TakenDigests
 from kernelgraph.workflows import audit
@@ -68,30 +67,8 @@ async def import_files(
         for given in files
         for file in ([given] if isinstance(given, ImportFile) else files_to_import([given]))
     ]
-    left_out: list[str] = []
-    fault: InputError | None = None
-    while True:
-        reading = Reading(services.settings, options)
-        try:
-            summary = await import_entries(
-                services, _entries(chosen, reading, on_read), reading, dry_run=dry_run
-            )
-        except InputError as error:
-            # A folder's bzip2 and xz files never stop the rest of it, so try again without them.
-            optional = [
-                file for file in chosen if file.in_folder and file.path.suffix.lower() in OPTIONAL_SUFFIXES
-            ]
-            if len(optional) in (0, len(chosen)):
-                raise fault or error from None
-            dropped = [file for file in optional if file.name == error.file]
-            if not dropped:
-                # If the rest fails too, this is the fault to tell: the next may come of the missing files.
-                dropped, fault = optional, error
-            left_out += [f"Skipped {file.name}, since the import fails with it: {error}" for file in dropped]
-            chosen = [file for file in chosen if file not in dropped]
-        else:
-            summary.warnings[:0] = left_out
-            return summary
+    reading = Reading(services.settings, options)
+    return await import_entries(services, _entries(chosen, reading, on_read), reading, dry_run=dry_run)
 
 
 def _entries(
