@@ -1,81 +1,119 @@
-"""Lets concurrent requests share a statement or a commit."""
+"""Lets those who ask at the same moment share a statement or a commit."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from typing import Any, Generic, TypeAlias, TypeVar
+from collections.abc import Awaitable, Callable, Hashable, Iterator, Mapping
+from itertools import chain, islice
+from typing import Any, TypeAlias
 
-from kernelgraph_db.change_tags import tag_unknown_read
+from kernelgraph_db import change_tags
 
-C = TypeVar("C")
-T = TypeVar("T")
-R = TypeVar("R")
-# Takes the batcher's context and some items, and gives a result for each item, in order.
-Work: TypeAlias = Callable[[C, list[T]], Awaitable[Sequence[R]]]
-
-_LARGEST_BATCH = 32
+# Takes any arguments of its own, then the keys. It gives a value for each key that it finds.
+Work: TypeAlias = Callable[..., Awaitable[Mapping[Any, Any]]]
+# For each key, those who wait for it, each with the place where the tags of its reads go.
+_Waiters: TypeAlias = dict[Hashable, list[tuple[asyncio.Future[Any], set[str] | None]]]
 
 
-class Batcher(Generic[C]):
+class Batcher:
     """Runs one batch of each kind of work at a time. What arrives meanwhile makes up the next.
 
-    So a lone request never waits for company, and a batch starts after all its requests were made.
+    So a lone request never waits for company. And a batch starts after all its requests were made, so none
+    reads older data than it would alone.
     """
 
-    def __init__(self, context: C) -> None:
-        self._context = context
-        self._waiting: dict[Work[C, Any, Any], list[tuple[Any, asyncio.Future[Any]]]] = {}
+    def __init__(self, largest: int | None = None, timeout_seconds: float | None = None) -> None:
+        self._largest = largest
+        self._timeout = timeout_seconds
+        self._waiting: dict[tuple[Work, tuple[Any, ...]], _Waiters] = {}
         self._running: set[asyncio.Task[None]] = set()
 
-    def submit(self, work: Work[C, T, R], item: T) -> asyncio.Future[R]:
-        """The item's result, or its batch's error.
+    def submit(self, work: Work, arguments: tuple[Any, ...], key: Hashable) -> asyncio.Future[Any]:
+        """The key's value, None if it has none, or its batch's error.
 
-        Cancelling it leaves the item out of a batch that has not started, and stops a running batch
+        Cancelling it leaves the key out of a batch that has not started, and stops a running batch
         once nobody waits for that.
         """
-        tag_unknown_read()  # the work may run in another request's context
-        loop = asyncio.get_running_loop()
-        if work not in self._waiting:
-            self._waiting[work] = []
-            task = loop.create_task(self._drain(work))
-            self._running.add(task)
-            task.add_done_callback(self._running.discard)
-        result: asyncio.Future[R] = loop.create_future()
-        self._waiting[work].append((item, result))
+        loop, kind = asyncio.get_running_loop(), (work, arguments)
+        waiting = self._waiting.get(kind)
+        if waiting is None:
+            waiting = self._waiting[kind] = {}
+            self._running.add(loop.create_task(self._drain(work, arguments, waiting)))
+        result = loop.create_future()
+        waiting.setdefault(key, []).append((result, change_tags.collected()))
         return result
 
-    async def _drain(self, work: Work[C, Any, Any]) -> None:
-        waiting = self._waiting[work]
+    def stop(self) -> None:
+        """Cancel every batch, and all who wait."""
+        for task in self._running:
+            task.cancel()
+        for waiting in self._waiting.values():
+            _cancel(waiting)
+
+    async def _drain(self, work: Work, arguments: tuple[Any, ...], waiting: _Waiters) -> None:
         try:
             while waiting:
-                batch = [(item, result) for item, result in waiting[:_LARGEST_BATCH] if not result.done()]
-                del waiting[:_LARGEST_BATCH]
-                if batch:
-                    await self._run(work, batch)
+                batch = {key: waiting.pop(key) for key in list(islice(waiting, self._largest))}
+                await self._run(work, arguments, batch)
         finally:
-            del self._waiting[work]
+            del self._waiting[work, arguments]
+            self._running.discard(asyncio.current_task())
 
-    async def _run(self, work: Work[C, Any, Any], batch: list[tuple[Any, asyncio.Future[Any]]]) -> None:
-        items, results = zip(*batch, strict=True)
-        deadline = asyncio.timeout(None)
-        waiters = len(results)
+    async def _run(self, work: Work, arguments: tuple[Any, ...], batch: _Waiters) -> None:
+        keys = [key for key, each in batch.items() if not each[0][0].done() or _any_waits(each)]
+        if not keys:
+            return
+        failure, deadline = None, asyncio.timeout(self._timeout)
+        with change_tags.collecting() as tags:
+            watch = _Watch((result for result, _ in chain.from_iterable(batch.values())), deadline)
+            try:
+                async with deadline:
+                    found = await work(*arguments, keys)
+            except asyncio.CancelledError:
+                _cancel(batch)
+                raise
+            except Exception as error:
+                failure = error
+            finally:
+                watch.end()
+        for key in keys:
+            for result, collected in batch[key]:
+                if collected is not None:
+                    collected.update(tags)
+                if result.done():
+                    continue
+                if failure is None:
+                    result.set_result(found.get(key))
+                else:
+                    result.set_exception(failure)
 
-        def leave(_: object) -> None:
-            nonlocal waiters
-            waiters -= 1
-            if waiters == 0:
-                deadline.reschedule(0)
 
-        for result in results:
-            result.add_done_callback(leave)
-        try:
-            async with deadline:
-                values = await work(self._context, list(items))
-            for result, value in zip(results, values, strict=True):
-                if not result.done():
-                    result.set_result(value)
-        except Exception as error:
-            for result in results:
-                if not result.done():
-                    result.set_exception(error)
-        finally:
-            waiters = -1  # The batch is over, so there is nothing left to stop.
+def _cancel(waiting: _Waiters) -> None:
+    for result, _ in chain.from_iterable(waiting.values()):
+        result.cancel()
+
+
+def _any_waits(waiters: list[tuple[asyncio.Future[Any], Any]]) -> bool:
+    return not all(result.done() for result, _ in waiters)
+
+
+class _Watch:
+    """Ends a deadline early once all results are cancelled. It watches one at a time, which costs less."""
+
+    def __init__(self, results: Iterator[asyncio.Future[Any]], deadline: asyncio.Timeout) -> None:
+        self._results = results
+        self._deadline = deadline
+        self._watched: asyncio.Future[Any] | None = next(results)
+        self._watched.add_done_callback(self._move_on)
+
+    def end(self) -> None:
+        if self._watched is not None:
+            self._watched.remove_done_callback(self._move_on)
+        self._watched = None
+
+    def _move_on(self, _: object) -> None:
+        if self._watched is None:
+            return
+        self._watched = next((each for each in self._results if not each.done()), None)
+        if self._watched is not None:
+            self._watched.add_done_callback(self._move_on)
+        elif not self._deadline.expired():
+            self._deadline.reschedule(0)

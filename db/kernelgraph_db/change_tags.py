@@ -8,7 +8,7 @@ attestations has `ANY_RUN` unless it says which runs it is about.
 """
 
 import re
-from collections.abc import Awaitable, Coroutine, Iterable, Iterator, Set
+from collections.abc import Coroutine, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
@@ -24,13 +24,10 @@ ANY_RUN = "run:any"
 TODAY = "@today"
 # Nothing would tell when the read has changed, as for a table without the trigger.
 UNANNOUNCED = "@unannounced"
-# The read has an `of_each_run` piece.
-_OF_NAMED_RUNS = "@named-runs"
 _ATTESTATIONS = "attestations"
 
 _WORD = re.compile(r"\w+")
 _COMMENT_OR_STRING = re.compile(r"--[^\n]*|/\*.*?\*/|'[^']*'", re.DOTALL)
-_ONLY_RUNS = re.compile(r"/\* only runs \$(\d+) \*/")
 _INNERMOST_OF_EACH_RUN = re.compile(
     r"/\* of each run \*/(?:(?!/\* of each run \*/).)*?/\* end \*/", re.DOTALL
 )
@@ -52,17 +49,13 @@ _DEFINITIONS = """
 _collected: ContextVar[set[str] | None] = ContextVar("collected_tags", default=None)
 
 
-def only_runs(parameter: str) -> str:
-    """An SQL comment for a statement that no attestation can change but one on the runs in `parameter`.
-
-    The parameter, such as `$1`, holds a run's id or a list of them.
-    """
-    return f"/* only runs {parameter} */"
-
-
 def of_each_run(sql: str) -> str:
     """Marks SQL that reads attestations only of runs that its reader names with `tag_runs`. Marks nest."""
     return f"/* of each run */ {sql} /* end */"
+
+
+def reads_each_run(sql: str) -> bool:
+    return _INNERMOST_OF_EACH_RUN.search(sql) is not None
 
 
 def tag_runs(run_ids: Iterable[int]) -> None:
@@ -96,14 +89,6 @@ def collecting() -> Iterator[set[str]]:
 def collected() -> set[str] | None:
     """Where this task's tags go. Whatever reads on behalf of another task has to add them there."""
     return _collected.get()
-
-
-def of_answer(tags: Set[str]) -> Set[str]:
-    """What was collected for a whole answer. If its reader named no run, any run may be meant."""
-    if _OF_NAMED_RUNS not in tags:
-        return tags
-    rest = tags - {_OF_NAMED_RUNS}
-    return rest if any(tag.startswith("run:") for tag in tags) else rest | {ANY_RUN}
 
 
 async def written_in(tx: Transaction) -> set[str]:
@@ -141,40 +126,21 @@ class Relations:
         """The same function, with its statements' tags collected."""
 
         def tag_and_fetch(query: str, /, *args: Any) -> Coroutine[Any, Any, list[Row]]:
-            if (tags := _collected.get()) is None:
-                return fetch(query, *args)
-            fixed, runs_at = self._of_statement(query)
-            tags.update(fixed)
-            if runs_at is not None:
-                runs = args[runs_at]
-                tag_runs([runs] if isinstance(runs, int) else runs)
-            return _tagging_rows(fetch(query, *args)) if _OF_NAMED_RUNS in fixed else fetch(query, *args)
+            if (tags := _collected.get()) is not None:
+                tags.update(self._of_statement(query))
+            return fetch(query, *args)
 
         return tag_and_fetch
 
-    def _work_out(self, query: str) -> tuple[set[str], int | None]:
-        """A statement's fixed tags, and which of its arguments names its runs."""
+    def _work_out(self, query: str) -> set[str]:
         tags, unmarked = self._named_in(query), query
-        while _INNERMOST_OF_EACH_RUN.search(unmarked):
+        while reads_each_run(unmarked):
             unmarked = _INNERMOST_OF_EACH_RUN.sub(" ", unmarked)
-            tags.add(_OF_NAMED_RUNS)
-        if _ATTESTATIONS not in self._named_in(unmarked):
-            return tags, None
-        if marked := _ONLY_RUNS.match(
-            query.lstrip()
-        ):  # at the start, so a subquery cannot speak for the rest
-            return tags, int(marked[1]) - 1
-        return tags | {ANY_RUN}, None
+        return tags | {ANY_RUN} if _ATTESTATIONS in self._named_in(unmarked) else tags
 
     def _named_in(self, sql: str) -> set[str]:
         """A column or an alias with a table's name counts too, which is slower and never stale."""
         return _union(self._tags, _WORD.findall(_COMMENT_OR_STRING.sub(" ", sql).lower()))
-
-
-async def _tagging_rows(statement: Awaitable[list[Row]]) -> list[Row]:
-    rows = await statement
-    tag_runs(row["id"] for row in rows if isinstance(row.get("id"), int))
-    return rows
 
 
 def _union(tags: dict[str, set[str]], names: Iterable[str]) -> set[str]:

@@ -32,6 +32,8 @@ __all__ = [
     "Transaction",
 ]
 
+_LARGEST_BATCH = 32
+
 
 class Role(StrEnum):
     READER = "reader"
@@ -85,7 +87,7 @@ class Database:
         self._role_names = role_names
         self._pooler = pooler
         self._relations = relations
-        self.batcher = Batcher(self)
+        self.batcher = Batcher(_LARGEST_BATCH)
         self.replica: Replica | None = None
         self.reader: Session = Reader(relations.tagging(self._read))
         # Called with the tags of each commit in this process that has any.

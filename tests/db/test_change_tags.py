@@ -7,18 +7,16 @@ from contextlib import suppress
 import pytest
 
 from kernelgraph.graph.engine import Engine
-from kernelgraph.graph.pooling import LookupPool
 from kernelgraph.workflows.accounts import sessions
 from kernelgraph.workflows.accounts.users import Identity, delete_account
+from kernelgraph_db.batching import Batcher
 from kernelgraph_db.change_tags import (
     ANY_RUN,
     CHANGES_CHANNEL,
     EVERYTHING,
     UNANNOUNCED,
     collecting,
-    of_answer,
     of_each_run,
-    only_runs,
     tag_runs,
 )
 from kernelgraph_db.database import Database, Role
@@ -127,22 +125,17 @@ async def test_attestations_announce_their_runs_until_those_are_many(
         ("select 'events' -- of people's sessions\n from runs where id = any($1)", {"runs"}),
         ("select from runs, sessions where runs.id = any($1)", {"runs", UNANNOUNCED}),
         ("select from attestations where run_id = any($1)", {"attestations", ANY_RUN}),
-        (f"{only_runs('$1')} select from attestations where run_id = any($1)", {"attestations", "run:7"}),
-        (
-            f"select from attestations, ({only_runs('$1')} select from runs where id = any($1)) own",
-            {"attestations", "runs", ANY_RUN},
-        ),
     ],
 )
 async def test_each_request_that_shares_a_statement_gets_its_tags(services, statement, expected):
-    pool = LookupPool(60)
+    batcher = Batcher()
 
     async def query(session, keys):
         return dict.fromkeys(keys, await session.fetch(statement, keys))
 
     async def request():
         with collecting() as tags:
-            await pool.ask(services.db.anonymous_reader, query, (), 7)
+            await batcher.submit(query, (services.db.anonymous_reader,), 7)
         return tags
 
     assert await asyncio.gather(request(), request()) == [expected, expected]
@@ -154,14 +147,13 @@ async def test_each_request_that_shares_a_statement_gets_its_tags(services, stat
         (f"({OWN_COUNT})", [7], {"run:7"}),
         (f"({NESTED}), ({OWN_COUNT})", [7, 8], {"run:7", "run:8"}),
         (f"({NESTED}), (select max(id) from attestations), ({OWN_COUNT})", [7], {"run:7", ANY_RUN}),
-        (f"({OWN_COUNT})", [], {ANY_RUN}),
     ],
 )
 async def test_marked_pieces_read_only_the_runs_that_their_reader_names(services, columns, named, expected):
     with collecting() as tags:
         await services.db.reader.fetch(f"select {columns} from {ASKED}", [7, 8])
         tag_runs(named)
-    assert of_answer(tags) == {"attestations", *expected}
+    assert tags == {"attestations", *expected}
 
 
 async def test_a_read_has_the_tags_of_the_tables_behind_views_and_functions(database_url, superuser):

@@ -7,7 +7,6 @@ import pytest
 
 from kernelgraph_db import paging
 from kernelgraph_db.paging import Key, Listing, Window
-from kernelgraph_db.queries.catalog.browsing import Lookup
 from tests.support.row_types import public_functions, query_modules
 
 
@@ -22,12 +21,12 @@ def test_no_query_returns_untyped_rows():
     assert {name: kind for name, kind in returned.items() if untyped.search(kind)} == {}
 
 
-def test_every_listing_and_lookup_names_its_row():
+def test_every_listing_of_rows_names_its_row():
     found = {
         f"{module.__name__}.{name}": value.row
         for module in query_modules()
         for name, value in vars(module).items()
-        if isinstance(value, Listing | Lookup)
+        if isinstance(value, Listing) and value.columns
     }
     assert found
     assert [name for name, row in found.items() if row is None] == []

@@ -1,6 +1,8 @@
-from kernelgraph.graph.context import Context, Loader, SharedValues
+from kernelgraph.graph.context import Context
 from kernelgraph.graph.engine import Engine
-from kernelgraph.graph.pooling import LookupPool
+from kernelgraph.graph.execution.metering import Meter
+from kernelgraph.graph.loaders import Loader
+from kernelgraph.graph.memory import Memory
 from kernelgraph.settings import Settings
 from kernelgraph.workflows.services import Services
 from tests.builders import ranked_bundle
@@ -21,7 +23,7 @@ async def test_an_error_leaves_a_shared_batch_to_the_fields_that_still_need_it(s
 
 
 async def test_a_value_is_not_shared_as_that_of_a_publication_which_came_while_it_loaded():
-    shared, loads = SharedValues(1000), []
+    shared, loads = Memory(1000), []
 
     async def fetch(context, keys):
         loads.append(keys)
@@ -31,7 +33,7 @@ async def test_a_value_is_not_shared_as_that_of_a_publication_which_came_while_i
     loader = Loader(fetch, weigh=lambda _: 1)
 
     async def load_after(publication):
-        context = Context(Services(None, Settings()), None, None, shared, LookupPool(60))
+        context = Context(Services(None, Settings()), None, None, shared, Meter(Settings()), None)
         context.saw_publication(publication)
         return await context.load(loader, "key")
 

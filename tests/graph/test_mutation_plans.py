@@ -75,5 +75,5 @@ async def test_a_failure_after_the_commit_repeats_nothing(services, post, monkey
     response, stored = await post(engine)
     assert stored == 1
     assert response["data"]["posted"]["userErrors"] == []
-    assert response["errors"][0]["path"] == ["posted", "attestation", "run", "attestationSummary"]
+    assert response["errors"][0]["path"] == ["posted", "attestation"]
     assert engine.fallbacks.counts == {"not_compiled": 0, "error": 1, "mismatch": 1}

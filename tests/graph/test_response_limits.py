@@ -83,7 +83,7 @@ async def test_errors_count_with_their_paths(start_api, ten_runs):
 
 
 async def test_rows_that_are_loaded_and_not_shown_count(api, ten_runs, monkeypatch):
-    pages = " ".join(f"a{n}: runs(first: {n}) {{ pageInfo {{ hasNextPage }} }}" for n in range(10, 80))
+    pages = " ".join(f"a{n}: runs(first: {n}) {{ nodes {{ sourceRefs }} }}" for n in range(10, 80))
     assert await api.data(f"{{ {pages} }}")
     monkeypatch.setattr(metering, "_LOADED_BYTES", 100_000)
     assert "from the database" in refusal(await api.post(f"{{ {pages} }}"))

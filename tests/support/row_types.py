@@ -11,7 +11,6 @@ from types import UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from kernelgraph_db import paging, queries
-from kernelgraph_db.queries.catalog import browsing
 
 fields_of = cache(get_type_hints)
 
@@ -70,5 +69,4 @@ def check_every_query():
             if inspect.iscoroutinefunction(function):
                 declared = get_type_hints(function)["return"]
                 setattr(module, name, checked(function, lambda *_, declared=declared, **__: declared))
-    browsing.look_up = checked(browsing.look_up, lambda _, lookup, *__: dict[str, lookup.row])
     paging.fetch_pages = checked(paging.fetch_pages, lambda _, listing, *__: dict[Any, list[listing.row]])

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -13,6 +13,15 @@ from kernelgraph.domain.text import unstorable
 from kernelgraph.graph.scalars import parse_instant
 from kernelgraph.workflows.errors import BadInput, LimitExceeded
 from kernelgraph_db.paging import KeyType, Window
+
+
+class Paging(NamedTuple):
+    """A resolver's parameter of this type is the four arguments `first`, `after`, `last` and `before`."""
+
+    first: int | None = None
+    after: str | None = None
+    last: int | None = None
+    before: str | None = None
 
 
 def encode_cursor(name: str, position: Sequence[Any]) -> str:
@@ -34,15 +43,8 @@ def page_size(limits: Limits, first: int | None, last: int | None) -> int:
     return size
 
 
-def window(
-    limits: Limits,
-    name: str,
-    types: Sequence[KeyType],
-    first: int | None,
-    after: str | None,
-    last: int | None = None,
-    before: str | None = None,
-) -> Window:
+def window(limits: Limits, name: str, types: Sequence[KeyType], paging: Paging) -> Window:
+    first, after, last, before = paging
     return Window(
         page_size(limits, first, last),
         None if after is None else decode_cursor("after", after, name, types),

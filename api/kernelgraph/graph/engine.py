@@ -8,16 +8,14 @@ from inspect import isawaitable
 from typing import Any, NamedTuple
 
 import orjson
-from graphql import (
-    execute,
-)
+from graphql import execute
 
 from kernelgraph.domain.limits import MIB
-from kernelgraph.graph.context import Context, SharedValues
+from kernelgraph.graph.context import Context
 from kernelgraph.graph.execution.compiler import Plan, subscription_arguments
 from kernelgraph.graph.execution.errors import RequestRefused, describe
 from kernelgraph.graph.execution.fallbacks import FallbackReason, Fallbacks
-from kernelgraph.graph.execution.lanes import Lanes, queues_lookups, starts_at_once
+from kernelgraph.graph.execution.internals import FieldCollector
 from kernelgraph.graph.execution.metering import (
     Meter,
     MeteredExecutor,
@@ -27,16 +25,22 @@ from kernelgraph.graph.execution.metering import (
 )
 from kernelgraph.graph.execution.plans import PlanRun
 from kernelgraph.graph.execution.preparing import NotCached, Operation, Preparer
+from kernelgraph.graph.execution.queues import Queues, is_heavy
 from kernelgraph.graph.execution.replay import Replay
-from kernelgraph.graph.pooling import LookupPool, sharing_statements
+from kernelgraph.graph.execution.shared_statements import sharing_statements
+from kernelgraph.graph.execution.stock import StoredFields
+from kernelgraph.graph.memory import Memory
 from kernelgraph.graph.schema import build_schema
 from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.errors import LimitExceeded, Refusal, Unavailable
 from kernelgraph.workflows.services import Services
+from kernelgraph_db.batching import Batcher
 from kernelgraph_db.database import DatabaseUnavailable, Session
 from kernelgraph_db.queries.events.log import EventRow
 
-_SHARED_VALUE_BYTES = 24 * MIB
+_MEMORY_BYTES = 24 * MIB
+# With more, PostgreSQL and the worker would take turns where they can work side by side.
+_REQUESTS_PER_STATEMENT = 8
 
 
 class Answer(NamedTuple):
@@ -54,15 +58,14 @@ class Engine:
         self._compile_plans = compile_plans and services.settings.compile_plans
         self.fallbacks = Fallbacks()
         self._preparer = Preparer(self.schema, self._limits, compile_plans=self._compile_plans)
-        self._shared = SharedValues(_SHARED_VALUE_BYTES)
-        self._lookups = LookupPool(self._limits.request_timeout_seconds)
-        self._lanes = Lanes(services.settings.database_pool_size)
-        self._weighted_lookups = LookupPool(self._limits.request_timeout_seconds, self._lanes.weighted)
+        self._memory = Memory(_MEMORY_BYTES)
+        self._shared = Batcher(_REQUESTS_PER_STATEMENT)
+        self._queues = Queues(services.settings.database_pool_size)
 
     @cached_property
     def _subscribers_reader(self) -> Session:
         """Many subscribers ask the same of one event. It is the primary, as a replica may lag."""
-        return sharing_statements(self.services.db.reader, self._lookups)
+        return sharing_statements(self.services.db.reader)
 
     async def execute(
         self, query: str, variables: Mapping[str, Any] | None = None, *, actor: Actor | None = None
@@ -84,7 +87,7 @@ class Engine:
         except NotCached:
             pass
         try:
-            async with asyncio.timeout(self._limits.request_timeout_seconds), self._lanes.new_text(query):
+            async with asyncio.timeout(self._limits.request_timeout_seconds), self._queues.new_text(query):
                 return self.prepare(query, inputs, operation_name)
         except TimeoutError:
             raise Unavailable("Too many long queries are waiting to be parsed. Try again shortly.") from None
@@ -102,20 +105,18 @@ class Engine:
         self, operation: Operation, actor: Actor | None, event: EventRow | None = None
     ) -> Answer:
         """A subscription is answered for one event at a time, within the limits of a query."""
-        cost, lanes, limits = operation.variant.cost, self._lanes, self._limits
-        lookups = self._weighted_lookups if queues_lookups(cost) else self._lookups
+        cost, limits = operation.variant.cost, self._limits
         try:
             async with asyncio.timeout(limits.request_timeout_seconds):
                 if operation.is_mutation:
-                    async with lanes.by_weight(cost), lanes.mutation(cost):
-                        return await self._answer(operation, actor, Meter(limits), lookups)
-                if not starts_at_once(cost):
-                    return await self._answer_in_lanes(operation, actor, event)
-                try:
-                    return await self._answer(operation, actor, Meter(limits, small=True), lookups, event)
-                except NotSmall:
-                    pass
-                return await self._answer_large(operation, actor, event)
+                    async with self._queues.mutation(cost):
+                        return await self._answer(operation, actor, Meter(limits), event)
+                if not is_heavy(cost):
+                    with suppress(NotSmall):
+                        return await self._answer(operation, actor, Meter(limits, small=True), event)
+                # It has let go of all that it loaded, so waiting takes no memory.
+                async with self._queues.large_query:
+                    return await self._answer(operation, actor, Meter(limits), event)
         except TimeoutError:
             limit = limits.describe("request_timeout_seconds")
             errors = describe(LimitExceeded(f"The request took longer than {limit} seconds."))
@@ -126,36 +127,16 @@ class Engine:
         retryable = any(error["extensions"].get("retryable") for error in errors)
         return Answer(encode({"data": None, "errors": errors}), has_errors=True, retryable=retryable)
 
-    async def _answer_in_lanes(
-        self, operation: Operation, actor: Actor | None, event: EventRow | None
-    ) -> Answer:
-        cost, meter = operation.variant.cost, Meter(self._limits, small=True)
-        async with self._lanes.by_weight(cost):
-            with suppress(NotSmall):
-                async with self._lanes.first_try(cost):
-                    return await self._answer(operation, actor, meter, self._lookups, event)
-            return await self._answer_large(operation, actor, event)
-
-    async def _answer_large(
-        self, operation: Operation, actor: Actor | None, event: EventRow | None
-    ) -> Answer:
-        # It has let go of all that it loaded, so waiting takes no memory.
-        async with self._lanes.large_query():
-            return await self._answer(operation, actor, Meter(self._limits), self._lookups, event)
-
     async def _answer(
-        self,
-        operation: Operation,
-        actor: Actor | None,
-        meter: Meter,
-        lookups: LookupPool,
-        event: EventRow | None = None,
+        self, operation: Operation, actor: Actor | None, meter: Meter, event: EventRow | None
     ) -> Answer:
         db = self.services.db
         session = db.reader if actor or operation.is_mutation else db.anonymous_reader
         if operation.is_subscription:
             session = self._subscribers_reader
-        context = Context(self.services, actor, session, self._shared, lookups, meter, event)
+        if operation.variant.cost.weight:
+            session = self._queues.costly(session)
+        context = Context(self.services, actor, session, self._memory, meter, event)
         try:
             data, errors = await self._run(operation, context)
         finally:
@@ -179,7 +160,7 @@ class Engine:
         if plan.mutate is not None:
             return await self._run_mutation(operation, plan, context)
         try:
-            return await PlanRun(plan, context, operation.variables, context.meter).result(), []
+            return await PlanRun(plan, context, operation.variables, self._shared).result(), []
         except NotSmall:
             raise
         except (ResponseTooLarge, DatabaseUnavailable) as error:
@@ -206,7 +187,7 @@ class Engine:
         except Exception as error:
             return await self._run_stock(operation, context, Replay(error=error))
         try:
-            return await PlanRun(plan, context, operation.variables, context.meter).result(payload), []
+            return await PlanRun(plan, context, operation.variables, self._shared).result(payload), []
         except ResponseTooLarge as error:
             self.fallbacks.record(FallbackReason.ERROR, error)
             raise
@@ -221,8 +202,8 @@ class Engine:
     async def _run_stock(
         self, operation: Operation, context: Context, replay: Replay | None = None
     ) -> tuple[Any, list[dict[str, Any]]]:
-        # graphql-core cancels the siblings of a field that fails.
-        context.shield_batches = True
+        collector = FieldCollector(self.schema, operation.document.tree, operation.node, operation.variables)
+        stored = StoredFields(context, collector, self._shared)
         outcome = execute(
             self.schema,
             operation.document.tree,
@@ -230,7 +211,7 @@ class Engine:
             context_value=context,
             variable_values=operation.inputs,
             operation_name=operation.node.name.value if operation.node.name else None,
-            middleware=None if replay is None else [replay],
+            middleware=[stored] if replay is None else [replay, stored],
             executor_class=MeteredExecutor,
         )
         result: Any = await outcome if isawaitable(outcome) else outcome

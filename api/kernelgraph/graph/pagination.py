@@ -2,27 +2,28 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Annotated, Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeVar
 
 import strawberry
 
+from kernelgraph.domain.limits import Limits
 from kernelgraph.graph import cursors
-from kernelgraph.graph.context import Context, Info, Loader
-from kernelgraph.graph.declare import attribute, described, field, object_type
+from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.cursors import Paging
+from kernelgraph.graph.declare import attribute, field, object_type
+from kernelgraph.graph.loaders import Loader
+from kernelgraph.workflows.errors import BadInput
 from kernelgraph_db.paging import KeyType, Listing, Window, count_rows, fetch_pages
 
 T = TypeVar("T")
 Item = TypeVar("Item")
 
-# Rows are metered between statements, so one must not load too many. A full page of full pages fits.
-_ROWS_PER_STATEMENT = 12_000
-
-First: TypeAlias = Annotated[
-    int | None, described("How many to take from the start: 20 if left out, at most 100.")
-]
-After: TypeAlias = Annotated[str | None, described("Start after this cursor.")]
-Last: TypeAlias = Annotated[int | None, described("How many to take from the end, at most 100.")]
-Before: TypeAlias = Annotated[str | None, described("End before this cursor.")]
+# Rows are metered between statements, so one must not load too many.
+_ROWS_PER_STATEMENT = 2_000
+# Filters are searched for and kept as the keys of counts, so they must be small.
+_LONGEST_FILTER = 500
+# What a remembered count holds in memory is its key: the listing's SQL and arguments.
+COUNT_BYTES = 8000
 
 
 @object_type
@@ -63,25 +64,18 @@ class Connection(Generic[T]):
     @field
     async def nodes(self) -> list[T]:
         """The page's items."""
-        return list(map(self.make_node, self._page(await self._items())))
+        return list(map(self.make_node, shown(self.window, await self._items())))
 
     @field
     async def edges(self) -> list[Edge[T]]:
         """The page's items, each with its cursor."""
-        page = self._page(await self._items())
+        page = shown(self.window, await self._items())
         return [Edge(cursor=self._cursor(item), node=self.make_node(item)) for item in page]
 
     @field
     async def page_info(self) -> PageInfo:
         """How to go on from this page."""
-        items, window = await self._items(), self.window
-        page, more = self._page(items), len(items) > window.size
-        return PageInfo(
-            has_next_page=window.before is not None if window.from_end else more,
-            has_previous_page=more if window.from_end else window.after is not None,
-            start_cursor=self._cursor(page[0]) if page else None,
-            end_cursor=self._cursor(page[-1]) if page else None,
-        )
+        return page_info(self.window, await self._items(), self._cursor)
 
     @field
     async def total_count(self) -> int:
@@ -97,48 +91,57 @@ class Connection(Generic[T]):
         self.fetched = True
         return self.fetch()
 
-    def _page(self, items: Sequence[Any]) -> Sequence[Any]:
-        page = items[: self.window.size]
-        return page[::-1] if self.window.from_end else page
-
     def _cursor(self, item: object) -> str:
         return cursors.encode_cursor(self.name, self.position(item))
+
+
+def shown(window: Window, fetched: Sequence[Item]) -> Sequence[Item]:
+    """A page's items in the list's order, from those that were fetched in the direction of travel."""
+    page = fetched[: window.size]
+    return page[::-1] if window.from_end else page
+
+
+def page_info(window: Window, fetched: Sequence[Item], cursor_of: Callable[[Item], str | None]) -> PageInfo:
+    page, more = shown(window, fetched), len(fetched) > window.size
+    return PageInfo(
+        has_next_page=window.before is not None if window.from_end else more,
+        has_previous_page=more if window.from_end else window.after is not None,
+        start_cursor=cursor_of(page[0]) if page else None,
+        end_cursor=cursor_of(page[-1]) if page else None,
+    )
 
 
 def connection(
     info: Info,
     listing: Listing[Item],
     make_node: Callable[[Item], T],
-    first: int | None,
-    after: str | None,
-    last: int | None = None,
-    before: str | None = None,
+    paging: Paging,
     *,
     parent: str | int | None = None,
 ) -> Connection[T]:
-    """A page of a listing. Connections that differ only in `parent` load in one statement."""
+    """A page of a listing of rows. Connections that differ only in `parent` load in one statement."""
     context = info.context
-    window = window_in(context, listing, first, after, last, before)
+    window = window_in(context.settings, listing, paging)
+    counts = _remembered_counts if listing.counted_once else COUNTS
     return Connection(
         name=listing.name,
         window=window,
         fetch=lambda: load_page(context, listing, window, parent),
-        count=lambda: context.load_existing(_counts, (listing, parent)),
+        count=lambda: context.load_existing(counts, (listing, parent)),
         position=listing.position,
         make_node=make_node,
     )
 
 
-def window_in(
-    context: Context,
-    listing: Listing[Any],
-    first: int | None,
-    after: str | None,
-    last: int | None,
-    before: str | None,
-) -> Window:
-    types = () if after is None and before is None else [key.type for key in listing.order]
-    return cursors.window(context.settings, listing.name, types, first, after, last, before)
+def window_in(limits: Limits, listing: Listing[Any], paging: Paging) -> Window:
+    types = () if paging.after is None and paging.before is None else [key.type for key in listing.order]
+    return cursors.window(limits, listing.name, types, paging)
+
+
+def check_filter_length(*values: object) -> None:
+    for value in values:
+        if isinstance(value, str) and len(value) > _LONGEST_FILTER:
+            raise BadInput(f"A filter or a search can have at most {_LONGEST_FILTER} characters.")
 
 
 def load_page(
@@ -154,13 +157,10 @@ def list_connection(
     position: Callable[[Item], tuple[Any, ...]],
     types: Sequence[KeyType],
     make_node: Callable[[Item], T],
-    first: int | None,
-    after: str | None,
-    last: int | None = None,
-    before: str | None = None,
+    paging: Paging,
 ) -> Connection[T]:
     """A page of a list that was computed here, and is sorted by `position`, ascending."""
-    window = cursors.window(info.context.settings, name, types, first, after, last, before)
+    window = cursors.window(info.context.settings, name, types, paging)
 
     async def fetch() -> Sequence[Item]:
         return window_of(items, position, window)
@@ -184,7 +184,7 @@ def window_of(
     return items[start : min(end, start + window.size + 1)]
 
 
-def _parents_by_query(keys: list[tuple[T, Any]]) -> dict[T, list[Any]]:
+def parents_by_query(keys: list[tuple[T, Any]]) -> dict[T, list[Any]]:
     grouped: dict[T, list[Any]] = {}
     for query, parent in keys:
         grouped.setdefault(query, []).append(parent)
@@ -195,29 +195,23 @@ async def _load_pages(
     context: Context, keys: list[tuple[tuple[Listing[Any], Window], Any]]
 ) -> dict[Any, list[Any]]:
     pages: dict[Any, list[Any]] = {}
-    for query, parents in _parents_by_query(keys).items():
+    for query, parents in parents_by_query(keys).items():
         listing, window = query
-        if listing.parent is None and (listing.args or window.after or window.before):
-            # Hardly another request asks for the same, so there is nothing to share.
-            pages[query, parents[0]] = (await fetch_pages(context.db, listing, window, parents))[parents[0]]
-            continue
-        rows_per_key = window.size + 1
-        step = max(1, _ROWS_PER_STATEMENT // rows_per_key)
+        step = max(1, _ROWS_PER_STATEMENT // (window.size + 1))
         for start in range(0, len(parents), step):
-            found = await context.look_up(
-                fetch_pages, parents[start : start + step], *query, rows_per_key=rows_per_key
-            )
+            found = await fetch_pages(context.db, listing, window, parents[start : start + step])
             pages |= {(query, parent): rows for parent, rows in found.items()}
     return pages
 
 
-async def load_counts(context: Context, keys: list[tuple[Listing[Any], Any]]) -> dict[Any, int]:
+async def _load_counts(context: Context, keys: list[tuple[Listing[Any], Any]]) -> dict[Any, int]:
     return {
         (listing, parent): total
-        for listing, parents in _parents_by_query(keys).items()
-        for parent, total in (await context.look_up(count_rows, parents, listing)).items()
+        for listing, parents in parents_by_query(keys).items()
+        for parent, total in (await count_rows(context.db, listing, parents)).items()
     }
 
 
 _pages = Loader(_load_pages)
-_counts = Loader(load_counts)
+COUNTS = Loader(_load_counts)
+_remembered_counts = Loader(_load_counts, weigh=lambda _: COUNT_BYTES)

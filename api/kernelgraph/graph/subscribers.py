@@ -13,11 +13,11 @@ import orjson
 from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.execution.errors import AnswerFailed
 from kernelgraph.graph.execution.preparing import Operation
-from kernelgraph.graph.pooling import LookupPool
 from kernelgraph.graph.subjects.events.events import position_of, selection_of
 from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.errors import BadInput, LimitExceeded, Unauthenticated, Unavailable
 from kernelgraph.workflows.events import reading, sequencing, subscriber_reads
+from kernelgraph_db.batching import Batcher
 from kernelgraph_db.database import DatabaseUnavailable
 from kernelgraph_db.queries.events.log import Audience, EventRow, Selection
 
@@ -50,7 +50,7 @@ class Subscribers:
         self._settings = services.settings
         self._engine = engine
         self._reader = services.db.reader
-        self._lookups = LookupPool(self._settings.request_timeout_seconds)
+        self._batcher = Batcher(timeout_seconds=self._settings.request_timeout_seconds)
         self._answering = asyncio.Semaphore(_ANSWERS_AT_ONCE)
 
     async def start(
@@ -119,8 +119,8 @@ class Subscribers:
         """The next events that pass the filter. Some may be private."""
         position, selection, end = subscriber.position, subscriber.selection, self._services.events.position
         if end - position <= _SHARED_EVENTS:
-            found = self._lookups.ask(
-                self._reader, subscriber_reads.selected_between, (position, end), selection
+            found = self._batcher.submit(
+                subscriber_reads.selected_between, (self._reader, position, end), selection
             )
             return reading.Batch(await found, end)
         await self._identify(subscriber)
@@ -139,7 +139,9 @@ class Subscribers:
 
     async def _seen_by(self, audience: Audience, ids: frozenset[UUID]) -> frozenset[UUID]:
         return (
-            await self._lookups.ask(self._reader, subscriber_reads.visible, (audience,), ids) if ids else ids
+            await self._batcher.submit(subscriber_reads.visible, (self._reader, audience), ids)
+            if ids
+            else ids
         )
 
     async def _identify(self, subscriber: Subscriber) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 from starlette.requests import HTTPConnection
 
 from kernelgraph.browser import SESSION_COOKIE
-from kernelgraph.graph.pooling import KeyedQuery, LookupPool
 from kernelgraph.server.sign_in.github import GitHub
 from kernelgraph.server.sign_in.oidc import OpenIdProvider
 from kernelgraph.server.sign_in.provider import Provider, ProviderUnavailable, SignInRefused
@@ -18,6 +17,7 @@ from kernelgraph.workflows.accounts.users import actor_for, actor_of
 from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.errors import Unauthenticated, Unavailable
 from kernelgraph.workflows.services import Services
+from kernelgraph_db.batching import Batcher, Work
 from kernelgraph_db.queries.accounts import sessions as session_rows
 from kernelgraph_db.queries.accounts import tokens as token_rows
 from kernelgraph_db.queries.accounts.users import by_subjects
@@ -33,7 +33,7 @@ class Credentials:
         settings = SignInSettings()
         oidc = OpenIdProvider(settings)
         self._services = services
-        self._lookups = LookupPool(services.settings.request_timeout_seconds)
+        self._batcher = Batcher(timeout_seconds=services.settings.request_timeout_seconds)
         self._token_issuer = oidc if settings.oidc_audience else None
         self.providers: dict[str, Provider] = {}
         if settings.github_client_id:
@@ -59,12 +59,12 @@ class Credentials:
                 return await self._provider_token(self._token_issuer, token)
         raise Unauthenticated("The Authorization header must read: Bearer TOKEN")
 
-    async def _holder(self, query: KeyedQuery, secret: str) -> Any:
+    async def _holder(self, query: Work, secret: str) -> Any:
         return await self._look_up(query, (), secret_hash(secret))
 
-    async def _look_up(self, query: KeyedQuery, arguments: tuple[Hashable, ...], key: Hashable) -> Any:
+    async def _look_up(self, query: Work, arguments: tuple[Hashable, ...], key: Hashable) -> Any:
         try:
-            return await self._lookups.ask(self._services.db.reader, query, arguments, key)
+            return await self._batcher.submit(query, (self._services.db.reader, *arguments), key)
         except TimeoutError:
             raise Unavailable("The credential could not be checked in time. Try again shortly.") from None
 

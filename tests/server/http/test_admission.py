@@ -15,7 +15,7 @@ async def test_an_overloaded_worker_sheds_requests_and_stays_healthy(start_api, 
     api = start_api(max_concurrent_requests=2, request_timeout_seconds=120)
     async with superuser.transaction():
         await superuser.execute("lock table sources")
-        stuck = [asyncio.create_task(api.data("{ sources { slug } }")) for _ in range(2)]
+        stuck = [asyncio.create_task(api.data(f"{{ sources {{ {name} }} }}")) for name in ("slug", "url")]
 
         async def both_wait():
             return await superuser.fetchval("select count(*) = 2 from pg_locks where not granted")

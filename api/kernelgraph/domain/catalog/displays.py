@@ -12,6 +12,7 @@ from kernelgraph.domain.catalog import names
 from kernelgraph.domain.catalog.measurements import Measurement, all_measurements
 from kernelgraph.domain.catalog.parameters import parameters_of
 from kernelgraph.domain.catalog.run_labels import UNCHECKED, has_label
+from kernelgraph.domain.evidence.levels import cited_sources
 
 _UNMEASURED = (None, None, None, None, None)
 
@@ -48,6 +49,9 @@ class ImplementationDisplay(NamedTuple):
     commit: str | None
     language: str
     license: str | None
+    # The digests of its entry file and of its whole tree.
+    source_digest: str | None
+    tree_digest: str | None
 
 
 class WorkloadDisplay(NamedTuple):
@@ -63,11 +67,35 @@ class OperationDisplay(NamedTuple):
     display_name: str
     family: str
     description: str | None
+    # JSON: each axis's declaration, by its name.
+    axes: str
 
 
 class ProjectDisplay(NamedTuple):
     repository: str | None
     homepage: str | None
+
+
+class ProtocolDisplay(NamedTuple):
+    title: str
+    harness_name: str
+    harness_version: str | None
+    timer: str
+    primary_statistic: str
+    correctness_reference: str | None
+    comparability_family: str | None
+    comparability_notes: str | None
+
+
+class EnvironmentDisplay(NamedTuple):
+    title: str
+    vendor: str
+    gpu: str
+    architecture: str
+    driver: str | None
+    cuda_toolkit: str | None
+    # JSON: an object of texts.
+    libraries: str
 
 
 def run_display(manifest: Mapping[str, Any]) -> RunDisplay:
@@ -102,6 +130,7 @@ def implementation_display(
 ) -> ImplementationDisplay:
     spec, title = manifest["spec"], names.title_of(manifest["metadata"])
     revision, licensing = spec["projectRevision"], spec["licensing"]
+    sources = cited_sources(spec)
     return ImplementationDisplay(
         title=title,
         name=names.implementation_name(title, operation_names),
@@ -110,6 +139,8 @@ def implementation_display(
         commit=revision.get("commit"),
         language=spec["callable"]["language"],
         license=licensing.get("concluded") or licensing.get("declared"),
+        source_digest=sources.get("source"),
+        tree_digest=sources.get("source_tree"),
     )
 
 
@@ -129,11 +160,39 @@ def operation_display(manifest: Mapping[str, Any], name: str) -> OperationDispla
         display_name=names.operation_display_name(name),
         family=manifest["spec"]["family"],
         description=manifest["metadata"].get("description"),
+        axes=_json(manifest["spec"]["axes"]),
     )
 
 
 def project_display(manifest: Mapping[str, Any]) -> ProjectDisplay:
     return ProjectDisplay(manifest["spec"].get("repository"), manifest["spec"].get("homepage"))
+
+
+def protocol_display(manifest: Mapping[str, Any]) -> ProtocolDisplay:
+    spec = manifest["spec"]
+    return ProtocolDisplay(
+        title=names.title_of(manifest["metadata"]),
+        harness_name=spec["harness"]["name"],
+        harness_version=spec["harness"].get("version"),
+        timer=spec["measurement"]["timer"],
+        primary_statistic=spec["measurement"]["primaryStatistic"],
+        correctness_reference=spec.get("correctness", {}).get("reference"),
+        comparability_family=spec.get("comparability", {}).get("family"),
+        comparability_notes=spec.get("comparability", {}).get("notes"),
+    )
+
+
+def environment_display(manifest: Mapping[str, Any]) -> EnvironmentDisplay:
+    hardware, software = manifest["spec"]["hardware"], manifest["spec"]["software"]
+    return EnvironmentDisplay(
+        title=names.title_of(manifest["metadata"]),
+        vendor=hardware["vendor"],
+        gpu=hardware["product"],
+        architecture=hardware["architecture"],
+        driver=software.get("driver"),
+        cuda_toolkit=software.get("cudaToolkit"),
+        libraries=_json(software.get("libraries", {})),
+    )
 
 
 def shown_count(count: int | None) -> int | None:

@@ -6,15 +6,11 @@ A mutation's resolver runs once, before its plan, which only completes the paylo
 """
 
 from collections.abc import Awaitable, Callable
-from functools import partial
-from itertools import repeat
 from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeAlias
 
 from graphql import (
-    ArgumentNode,
     DocumentNode,
-    FieldNode,
     GraphQLEnumType,
     GraphQLField,
     GraphQLInterfaceType,
@@ -23,9 +19,9 @@ from graphql import (
     GraphQLObjectType,
     GraphQLScalarType,
     GraphQLSchema,
-    IntValueNode,
     OperationDefinitionNode,
     get_named_type,
+    get_nullable_type,
     is_leaf_type,
 )
 from graphql.execution import VariableValues
@@ -33,16 +29,17 @@ from graphql.execution import VariableValues
 from kernelgraph.graph.execution import internals
 from kernelgraph.graph.execution.arguments import ArgumentReader, argument_reader
 from kernelgraph.graph.execution.internals import FieldCollector, FieldGroup, Resolver
-from kernelgraph.graph.execution.plan_source import PlanSource, Select
-from kernelgraph.graph.execution.projections import (
-    Converted,
-    Part,
-    ProjectedInfo,
-    Projection,
-    Stored,
-    projection_of,
-    reading_of,
+from kernelgraph.graph.execution.plan_source import Code, PlanSource
+from kernelgraph.graph.stored import selections
+from kernelgraph.graph.stored.selections import (
+    Path,
+    Selection,
+    Sublist,
+    gives_listing,
+    item_type,
+    stored_class,
 )
+from kernelgraph_db.selecting.tables import NOTHING, Table
 
 # Takes the request's context and variables, and gives the payload.
 Mutate: TypeAlias = Callable[[Any, VariableValues], Awaitable[object]]
@@ -63,16 +60,14 @@ def compile_plan(
     document: DocumentNode,
     operation: OperationDefinitionNode,
     variables: VariableValues,
-    *,
-    meter_text: bool = True,
 ) -> Plan:
-    """The plan is valid for any variables that agree with these on every @skip and @include."""
-    compiler = _Compiler(schema, FieldCollector(schema, document, operation, variables), meter_text)
+    """The plan is valid for any variables that agree with these on @skip, @include and having an `asOf`."""
+    compiler = _Compiler(schema, FieldCollector(schema, document, operation, variables))
     root_type = schema.get_root_type(operation.operation)
     assert root_type is not None
     fields = compiler.collector.root_fields(root_type)
     mutate = _mutation_caller(root_type, fields) if root_type is schema.mutation_type else None
-    root = compiler.selection(root_type, fields).define()
+    root = compiler.resolved_object(root_type, fields, in_list=False)
     return Plan(compiler.source.load(root), compiler.arguments, mutate)
 
 
@@ -90,180 +85,250 @@ def subscription_arguments(
     return argument_reader(root_type.fields[node.name.value], node)(variables)
 
 
-class _Wanted(NamedTuple):
-    """The columns that the selections under one projected resolver need, as they are found."""
+class _At(NamedTuple):
+    """A field within the row of a statement."""
 
-    projection: Projection
-    columns: set[str]
+    selection: Selection
+    path: Path
+    group: FieldGroup
+    in_list: bool
 
 
 class _Compiler:
-    def __init__(self, schema: GraphQLSchema, collector: FieldCollector, meter_text: bool) -> None:
+    def __init__(self, schema: GraphQLSchema, collector: FieldCollector) -> None:
         self.schema = schema
         self.collector = collector
-        self.source = PlanSource(meter_text=meter_text)
+        self.source = PlanSource()
         self.arguments: list[ArgumentReader] = []
 
-    def selection(
-        self,
-        parent: GraphQLObjectType,
-        fields: dict[str, FieldGroup],
-        wanted: _Wanted | None = None,
-        part: Part | None = None,
-    ) -> Select:
-        """How an object's response is built. With `part`, it is built from a row in place of the object."""
-        has_row = wanted is not None and parent.name == wanted.projection.type_name
-        in_row = part.fields if part else wanted.projection.fields if wanted and has_row else {}
-        select = Select(self.source, fields, row="root" if part else "root.row" if has_row else None)
-        for response_key, details in fields.items():
-            key, name = self.source.constant(response_key), internals.first_node(details).name.value
-            if name == "__typename":
-                select.add_text(key, self.source.constant(parent.name))
+    # What resolvers give.
+
+    def resolved_object(self, kind: GraphQLObjectType, fields: dict[str, FieldGroup], in_list: bool) -> str:
+        """The function that builds an object which is not stored, by calling its resolvers."""
+        built: dict[str, Code] = {}
+        last: dict[str, str] = {}
+        for key, group in fields.items():
+            node = internals.first_node(group)
+            if node.name.value == "__typename":
+                built[key] = self.source.type_name(kind.name)
                 continue
-            definition = parent.fields.get(name)
+            definition = kind.fields.get(node.name.value)
             if definition is None or (resolver := internals.resolver_of(definition)).has_extensions:
                 raise NotCompilable
-            # An object's texts are counted in one sum, which is faster than a call for each.
-            is_text = self.source.meters(definition.type)
-            nullable = not isinstance(definition.type, GraphQLNonNull)
-            add = partial(select.add_text, nullable=nullable) if is_text else select.add
-            if parent is self.schema.mutation_type:
-                add(key, self.value(definition.type, details, "root", counted=is_text))
-            elif wanted and (stored := in_row.get(name)) and self.is_stored(stored, definition, details):
-                add(key, self.stored(select, stored, definition, details, wanted))
-            elif resolver.is_async:
-                # A connection's total may follow from its page, if that was asked for first.
-                statements = self.resolved(key, definition, details, wanted, has_row, is_text)
-                select.add_awaited(key, statements, last=name == "totalCount")
-            else:
-                add(key, self.resolved(key, definition, details, wanted, has_row, is_text))
-        return select
+            if kind is self.schema.mutation_type:
+                built[key] = Code(self.completed(definition.type, group, "root", in_list))
+                continue
+            call = self.call(resolver, "root", argument_reader(definition, node) if definition.args else None)
+            built[key] = Code(self.result(resolver, call, definition, group, in_list))
+            if node.name.value == "totalCount":  # It may follow from the page, if that is asked for first.
+                built[key], last[key] = Code("None"), built[key].text
+        return self.source.one("root", self.source.object(built), last)
 
-    def is_stored(self, stored: Stored, definition: GraphQLField, details: FieldGroup) -> bool:
-        """Whether a field, with all that is selected of it, can be taken from the row."""
-        if not all(map(_is_page_size, internals.first_node(details).arguments or ())):
-            return False
-        if not isinstance(stored, Part):
-            return True
-        kind: Any = get_named_type(definition.type)
-        return all(
-            (name := internals.first_node(group).name.value) == "__typename"
-            or (name in stored.fields and self.is_stored(stored.fields[name], kind.fields[name], group))
-            for group in self.collector.subfields(kind, details).values()
-        )
-
-    def stored(
-        self, parent: Select, stored: Stored, definition: GraphQLField, details: FieldGroup, wanted: _Wanted
-    ) -> str:
-        """An expression that completes a field from the row."""
-
-        def column(name: str) -> str:
-            wanted.columns.add(name)
-            return f"row[{name!r}]"
-
-        def call(conversion: Converted) -> str:
-            return (
-                f"{self.source.constant(conversion.function)}({', '.join(map(column, conversion.columns))})"
-            )
-
-        is_text = self.source.meters(definition.type)
-        if isinstance(stored, str) and is_text:
-            return column(stored)  # A text column holds nothing else.
-        if not isinstance(stored, Part):
-            value = column(stored) if isinstance(stored, str) else call(stored)
-            return self.value(definition.type, details, value, counted=is_text)
-        kind: Any = get_named_type(definition.type)
-        select = self.selection(kind, self.collector.subfields(kind, details), wanted, stored)
-        if stored.rows:
-            return f"list(map({select.define()}, {call(stored.rows)}, {self.source.constant(repeat)}(run)))"
-        return parent.inline(select, stored.unless_null and column(stored.unless_null))
-
-    def resolved(
-        self,
-        key: str,
-        definition: GraphQLField,
-        details: FieldGroup,
-        wanted: _Wanted | None,
-        has_row: bool,
-        counted: bool,
-    ) -> str:
-        """An expression that resolves and completes a field. For an async one, statements that set it."""
-        resolver = internals.resolver_of(definition)
-        reading = reading_of(resolver.function) if wanted else None
-        if wanted:
-            wanted.columns.update(reading.columns if reading else wanted.projection.whole if has_row else ())
-        # The wanted columns are gathered through connections and edges, as far as the objects with the rows.
-        below = None if has_row else wanted
-        info, columns = "run", self.source.name("columns")
-        if projection := projection_of(resolver.function):
-            below = _Wanted(projection, set(projection.always))
-            info = f"{self.source.constant(ProjectedInfo)}(run.context, {columns})"
-        call = self.call(definition, resolver, internals.first_node(details), info)
-        if resolver.is_async:
-            completed = self.value(definition.type, details, "value", loaded=True, wanted=below)
-        else:
-            completed = self.value(definition.type, details, call, counted=counted, wanted=below)
-        if projection and below:
-            self.source.namespace[columns] = frozenset(below.columns)
-        if not resolver.is_async:
-            return completed
-        decided_by = reading.columns[0] if reading and reading.decides else None
-        return self.source.awaiting(key, call, completed, decided_by)
-
-    def call(self, definition: GraphQLField, resolver: Resolver, node: FieldNode, info: str) -> str:
+    def call(self, resolver: Resolver, root: str, arguments: ArgumentReader | None, *more: str) -> str:
         """An expression that calls a resolver directly, skipping Strawberry's wrappers."""
         if resolver.function is None:
-            return f"root.{resolver.python_name}"
-        parameters = ["root"] if resolver.takes_self else []
-        parameters += [f"{name}=root" for name in resolver.parent_parameters]
+            return f"{root}.{resolver.python_name}"
+        parameters = [root] if resolver.takes_self else []
+        parameters += [*(f"{name}={root}" for name in resolver.parent_parameters), *more]
         if resolver.info_parameter:
-            parameters.append(f"{resolver.info_parameter}={info}")
-        if definition.args:
+            parameters.append(f"{resolver.info_parameter}=run")
+        if arguments is not None:
             parameters.append(f"**run.arguments[{len(self.arguments)}]")
-            self.arguments.append(argument_reader(definition, node))
+            self.arguments.append(arguments)
         return f"{self.source.constant(resolver.function)}({', '.join(parameters)})"
 
-    def value(
+    def result(
         self,
-        kind: Any,
-        details: FieldGroup,
-        value: str,
-        loaded: bool = False,
-        counted: bool = False,
-        wanted: _Wanted | None = None,
+        resolver: Resolver,
+        call: str,
+        definition: GraphQLField,
+        group: FieldGroup,
+        in_list: bool,
+        parent: tuple[Table, str] = (NOTHING, "None"),
     ) -> str:
+        """An expression that completes what a resolver gives. A listing may belong to a stored `parent`."""
+        if gives_listing(resolver):
+            selection = selections.select_list(
+                self.collector, parent[0], definition.type, group, (), in_list=in_list
+            )
+            build = self.source.one("row", self.sublist(definition.type, _At(selection, (), group, in_list)))
+            reading = (
+                f"run.read_list({self.source.constant(selection)}, {parent[1]}, {call}, {resolver.is_async})"
+            )
+            return f"run.later({reading}, {build})"
+        if not resolver.is_async:
+            return self.completed(definition.type, group, call, in_list)
+        complete = self.source.step("value", Code(self.completed(definition.type, group, "value", in_list)))
+        return f"run.later({call}, {complete})"
+
+    def completed(self, kind: Any, group: FieldGroup, value: str, in_list: bool) -> str:
         """An expression that completes `value`, itself an expression, and evaluates it once."""
         if isinstance(kind, GraphQLNonNull):
-            return self.non_null(kind.of_type, details, value, loaded, counted, wanted)
+            return self.not_null(kind.of_type, group, value, in_list, required=True)
         v = self.source.name("v")
-        completed = self.non_null(kind, details, v, loaded, counted, wanted)
+        completed = self.not_null(kind, group, v, in_list, required=False)
         return f"(None if ({v} := {value}) is None else {completed})"
 
-    def non_null(
-        self, kind: Any, details: FieldGroup, value: str, loaded: bool, counted: bool, wanted: _Wanted | None
-    ) -> str:
+    def not_null(self, kind: Any, group: FieldGroup, value: str, in_list: bool, *, required: bool) -> str:
         if isinstance(kind, GraphQLList):
-            item = self.value(kind.of_type, details, "item", wanted=wanted)
-            each = self.source.function("each", "items", f"[{item} for item in items]")
+            each = self.source.each("item", Code(self.completed(kind.of_type, group, "item", True)))
             items = f"{each}({value}, run)"
             return f"run.meter.leaves({items})" if is_leaf_type(get_named_type(kind)) else items
         if isinstance(kind, GraphQLEnumType | GraphQLScalarType):
-            return self.source.leaf(kind, value, counted=counted)
+            return self.source.leaf(kind, value)
         if isinstance(kind, GraphQLInterfaceType):
             cases = ", ".join(
-                f"{self.source.constant(internals.object_class(each))}: {self.object(each, details)}"
+                f"{self.source.constant(internals.object_class(each))}: "
+                + self.source.step(
+                    "value", Code(self.not_null(each, group, "value", in_list, required=required))
+                )
                 for each in self.schema.get_possible_types(kind)
             )
             v = self.source.name("v")
             return f"{{{cases}}}[({v} := {value}).__class__]({v}, run)"
         if not isinstance(kind, GraphQLObjectType):
             raise NotCompilable
-        select = self.object(kind, details, wanted)
-        # Many parents load the same object, whose response is then built once.
-        return f"run.once({select}, {value})" if loaded else f"{select}({value}, run)"
+        if stored_class(kind) is None:
+            return (
+                f"{self.resolved_object(kind, self.collector.subfields(kind, group), in_list)}({value}, run)"
+            )
+        selection, build = self.statement(kind, group, in_list)
+        if not required:
+            build = self.source.step("row", Code(f"None if row is None else {build}(row, run)"))
+        return f"run.later(run.read({self.source.constant(selection)}, {value}), {build})"
 
-    def object(self, kind: GraphQLObjectType, details: FieldGroup, wanted: _Wanted | None = None) -> str:
-        return self.selection(kind, self.collector.subfields(kind, details), wanted).define()
+    # What is in a statement's row.
+
+    def statement(self, kind: GraphQLObjectType, group: FieldGroup, in_list: bool) -> tuple[Selection, str]:
+        """What to read of a stored object, and the function that builds the object from that row."""
+        selection = selections.select_object(self.collector, kind, group, (), in_list=in_list)
+        return selection, self.source.one("row", self.stored_object(kind, _At(selection, (), group, in_list)))
+
+    def fields(self, kind: Any, at: _At, build: Callable[[str, GraphQLField, _At], Code]) -> Code:
+        """An object, of which `build` gives each field by its name."""
+        kind, built = get_named_type(kind), {}
+        for key, group in self.collector.subfields(kind, at.group).items():
+            name = internals.first_node(group).name.value
+            if name == "__typename":
+                built[key] = self.source.type_name(kind.name)
+            else:
+                built[key] = build(name, kind.fields[name], at._replace(path=(*at.path, key), group=group))
+        return self.source.object(built)
+
+    def stored_object(self, kind: Any, at: _At) -> Code:
+        return self.fields(kind, at, lambda _, definition, below: self.stored_field(kind, definition, below))
+
+    def stored_field(self, parent: Any, definition: GraphQLField, at: _At) -> Code:
+        kind = definition.type
+        match at.selection.fields[at.path]:
+            case selections.Value(slot):
+                return self.column(kind, slot)
+            case selections.Inline(present):
+                built = self.stored_object(kind, at)
+                return built if present is None else self.source.unless_null(f"row[{present}]", built)
+            case selections.Attributes() as attributes:
+                return self.source.unless_null(
+                    f"row[{attributes.present}]", self.record(kind, attributes, at)
+                )
+            case selections.Elsewhere(key):
+                return self.elsewhere(kind, f"row[{key}]", at)
+            case Sublist():
+                return self.sublist(kind, at)
+            case selections.Call(resolver, arguments, slots, key):
+                cls = stored_class(parent)
+                assert cls is not None
+                root = f"{self.source.constant(cls)}(row[{key}])"
+                call = self.call(
+                    resolver, root, arguments, *(f"{n}={_taken(slot)}" for n, slot in slots.items())
+                )
+                return Code(self.result(resolver, call, definition, at.group, at.in_list, (cls.table, root)))
+
+    def column(self, kind: Any, slot: int) -> Code:
+        """A column has the type of its field, and is null only if that may be."""
+        value, named = f"row[{slot}]", get_named_type(kind)
+        if isinstance(get_nullable_type(kind), GraphQLList):
+            code = f"run.meter.leaves({value})"
+        elif isinstance(named, GraphQLEnumType):
+            names = {stored: named.serialize(each) for stored, each in selections.members_of(named).items()}
+            code = f"{self.source.constant(names)}[{value}]"
+        elif named.name == "JSON":
+            code = f"run.meter.json_text({value})"
+        elif named.name == "DateTime":
+            code = self.source.leaf(named, value)
+        else:
+            return Code(value)
+        return Code(code) if isinstance(kind, GraphQLNonNull) else self.source.unless_null(value, Code(code))
+
+    def record(self, kind: Any, attributes: selections.Attributes, at: _At) -> Code:
+        def attribute(_: str, definition: GraphQLField, __: _At) -> Code:
+            return self.column(
+                definition.type, attributes.slots[internals.resolver_of(definition).python_name]
+            )
+
+        if not attributes.whole:
+            return self.fields(kind, at, attribute)
+        cls = self.source.constant(internals.object_class(get_named_type(kind)))
+        values = ", ".join(f"{name}=row[{slot}]" for name, slot in attributes.slots.items())
+        return Code(
+            self.not_null(get_named_type(kind), at.group, f"{cls}({values})", at.in_list, required=True)
+        )
+
+    def elsewhere(self, kind: Any, key: str, at: _At) -> Code:
+        named, cls = get_named_type(kind), stored_class(kind)
+        assert cls is not None
+        selection = selections.select_object(self.collector, named, at.group, (), in_list=True)
+        if not (
+            cls.remembered and all(isinstance(each, selections.Value) for each in selection.fields.values())
+        ):
+            return Code(self.completed(kind, at.group, f"{self.source.constant(cls)}.of({key})", at.in_list))
+        build = self.source.one("row", self.stored_object(named, _At(selection, (), at.group, True)))
+        # The worker's memory is keyed by a token, so that it keeps no plan alive.
+        token, of = self.source.constant(object()), self.source.constant((cls, selection))
+        code = Code(f"run.remembered({token}, {key}, {of}, {build})")
+        return code if isinstance(kind, GraphQLNonNull) else self.source.unless_null(key, code)
+
+    def sublist(self, kind: Any, at: _At) -> Code:
+        sublist = at.selection.fields[at.path]
+        assert isinstance(sublist, Sublist)
+        items, page = item_type(kind), f"run.pages[{self.source.constant(sublist)}]"
+        fetched = f"row[{sublist.items}]"
+
+        def each(item: Code) -> Code:
+            return Code(f"{self.source.each('row', item)}({page}.shown({fetched}), run)")
+
+        def edge_field(name: str, _: GraphQLField, below: _At) -> Code:
+            if name == "node":
+                return self.stored_object(items, below)
+            return Code(f"run.meter.text({page}.cursor(row))")
+
+        def connection_field(name: str, definition: GraphQLField, below: _At) -> Code:
+            if name == "totalCount":
+                total = f"row[{sublist.total}]"
+                return Code(f"({total} if {total} is not None else run.later(run.count({page}, row)))")
+            if name == "pageInfo":
+                return Code(
+                    self.completed(definition.type, below.group, f"{page}.info({fetched})", at.in_list)
+                )
+            below = below._replace(in_list=True)
+            if name == "edges":
+                return each(self.fields(definition.type, below, edge_field))
+            return each(self.stored_object(items, below))
+
+        if items is not get_named_type(kind):
+            built = self.fields(kind, at, connection_field)
+            # Looking the page up raises for a fault in its arguments, also if nothing else needs it.
+            is_read = sublist.items is not None or sublist.total is not None
+            return built if is_read else built._replace(text=f"({page} and {built.text})")
+        if isinstance(get_nullable_type(kind), GraphQLList):
+            return each(self.stored_object(items, at._replace(in_list=True)))
+        first = self.source.one("row", self.stored_object(items, at))
+        return Code(f"({first}({fetched}[0], run) if {page}.shown({fetched}) else None)")
+
+
+def _taken(slot: int | dict[str, int]) -> str:
+    if isinstance(slot, int):
+        return f"row[{slot}]"
+    return f"{{{', '.join(f'{name!r}: row[{each}]' for name, each in slot.items())}}}"
 
 
 def _mutation_caller(root: GraphQLObjectType, fields: dict[str, FieldGroup]) -> Mutate:
@@ -274,9 +339,3 @@ def _mutation_caller(root: GraphQLObjectType, fields: dict[str, FieldGroup]) -> 
     assert resolve is not None
     arguments = argument_reader(definition, nodes[0])
     return lambda context, variables: resolve(info=SimpleNamespace(context=context), **arguments(variables))
-
-
-def _is_page_size(argument: ArgumentNode) -> bool:
-    """Such an argument changes no total, and no connection has anything else in a row."""
-    value = argument.value
-    return argument.name.value == "first" and isinstance(value, IntValueNode) and value.value.isdigit()

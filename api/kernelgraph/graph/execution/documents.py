@@ -35,7 +35,7 @@ limit_field_merging(100_000)
 @dataclass(frozen=True, eq=False)
 class Document:
     tree: DocumentNode
-    # The variables that decide which fields are selected and how long the pages are.
+    # The variables that decide which fields are selected, how long the pages are, and whether they are past.
     shaping_variables: tuple[str, ...]
     # For refusing text that PostgreSQL cannot store. A mutation checks its own `input`, so that is left out.
     argument_variables: tuple[str, ...]
@@ -101,7 +101,7 @@ class _ArgumentVisitor(Visitor):
         self.unstorable_literal: str | None = None
 
     def enter_argument(self, node: ArgumentNode, *_: Any) -> Any:
-        if node.name.value in ("if", "first", "last") and isinstance(node.value, VariableNode):
+        if node.name.value in ("if", "first", "last", "asOf") and isinstance(node.value, VariableNode):
             self.shaping_variables.add(node.value.name.value)
         return self.SKIP if node.name.value == "input" else None
 

@@ -5,7 +5,7 @@ upgrade which changes one fails there by name.
 """
 
 import asyncio
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import MISSING
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias, cast
@@ -22,6 +22,7 @@ from graphql import (
     GraphQLInputObjectType,
     GraphQLLeafType,
     GraphQLList,
+    GraphQLNamedType,
     GraphQLObjectType,
     GraphQLSchema,
     OperationDefinitionNode,
@@ -51,6 +52,7 @@ class Resolver(NamedTuple):
     takes_self: bool = False
     parent_parameters: tuple[str, ...] = ()
     info_parameter: str | None = None
+    metadata: Mapping[str, Any] = {}
 
 
 def core_schema(schema: strawberry.Schema) -> GraphQLSchema:
@@ -58,10 +60,13 @@ def core_schema(schema: strawberry.Schema) -> GraphQLSchema:
 
 
 def resolver_of(definition: GraphQLField) -> Resolver:
-    field: StrawberryField = definition.extensions[_DEFINITION]
+    return resolver_of_field(definition.extensions[_DEFINITION])
+
+
+def resolver_of_field(field: StrawberryField) -> Resolver:
     resolver = field.base_resolver
     if resolver is None:
-        return Resolver(field.python_name, None, field.is_async, bool(field.extensions))
+        return Resolver(field.python_name, None, False, bool(field.extensions), metadata=field.metadata)
     return Resolver(
         field.python_name,
         cast(Callable[..., Any], resolver.wrapped_func),
@@ -75,7 +80,7 @@ def resolver_of(definition: GraphQLField) -> Resolver:
     )
 
 
-def object_class(kind: GraphQLObjectType) -> type:
+def object_class(kind: GraphQLNamedType) -> type:
     origin: type = kind.extensions[_DEFINITION].origin
     return origin
 
@@ -134,6 +139,7 @@ class FieldCollector:
             for each in document.definitions
             if isinstance(each, FragmentDefinitionNode)
         }
+        self.variables = variables
         self._request = (schema, fragments, variables)
         self._operation = operation
 
@@ -142,6 +148,10 @@ class FieldCollector:
 
     def subfields(self, kind: GraphQLObjectType, group: FieldGroup) -> dict[str, FieldGroup]:
         return collect_subfields(*self._request, self._operation, kind, group).grouped_field_set
+
+
+def group_of(nodes: Sequence[FieldNode]) -> FieldGroup:
+    return [FieldDetails(node, None) for node in nodes]
 
 
 def first_node(group: FieldGroup) -> FieldNode:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Sequence
 from itertools import chain
-from operator import length_hint
+from operator import attrgetter, length_hint
 from typing import Any
 
 import orjson
@@ -13,6 +13,7 @@ from kernelgraph.domain.limits import MIB, Limits
 from kernelgraph.graph.execution.cost import VALUES_PER_NODE
 from kernelgraph.graph.execution.internals import LeafHookExecutor
 from kernelgraph.workflows.errors import LimitExceeded
+from kernelgraph_db.selecting.statements import BYTES_PER_VALUE
 
 # The stock executor takes about a kilobyte for each value in flight, and ten for an error.
 STOCK_VALUES = 60_000
@@ -21,11 +22,10 @@ _LOADED_BYTES = 80 * MIB
 # What a request may use while any number of others run beside it.
 _SMALL_NODES = 2_000
 _SMALL_BYTES = MIB
-_SMALL_LOADED_BYTES = 2 * MIB
+SMALL_LOADED_BYTES = 2 * MIB
 _SMALL_STATEMENTS = 60
 _SMALL_STOCK_VALUES = 5_000
 
-_BYTES_PER_COLUMN = 40
 _SAMPLED_ROWS = 8
 
 
@@ -37,13 +37,27 @@ class NotSmall(ResponseTooLarge):
     """A query has outgrown a small one's allowance, and has to start again as a large one."""
 
 
+class Later:
+    """Stands in a response for a value that is still being loaded."""
+
+    __slots__ = ("value",)
+    value: Any
+
+
+_value_of = attrgetter("value")
+
+
 def encode(value: object) -> bytes:
     try:
         # orjson over-allocates its result (4 KB, or several times the length), so return a compact copy.
-        return bytes(memoryview(orjson.dumps(value)))
+        return bytes(memoryview(orjson.dumps(value, _value_of)))
     except orjson.JSONEncodeError:
         # An error that quotes a lone surrogate, or an integer past 64 bits.
-        return json.dumps(value, default=lambda part: json.loads(orjson.dumps(part))).encode()
+        return json.dumps(value, default=_plain).encode()
+
+
+def _plain(part: object) -> Any:
+    return part.value if isinstance(part, Later) else json.loads(orjson.dumps(part))
 
 
 def object_cost(keys: Collection[str]) -> tuple[int, int]:
@@ -57,25 +71,25 @@ class Meter:
     Bytes are counted from below, without escapes and numbers. `encode` has the last word.
     """
 
-    __slots__ = ("_limits", "_loaded_left", "_small", "_statements", "bytes_left", "nodes", "values_left")
-
     def __init__(self, limits: Limits, *, small: bool = False) -> None:
         self._limits = limits
-        self._small = small
-        self._loaded_left = _SMALL_LOADED_BYTES if small else _LOADED_BYTES
+        self.small = small
         self._statements = 0
         self.nodes = min(limits.max_query_nodes, _SMALL_NODES) if small else limits.max_query_nodes
         self.restart()
 
     def restart(self) -> None:
-        """Count a new response, which is built from what is already loaded."""
+        """Count a new response, in place of one that was dropped."""
+        self.loaded_left = SMALL_LOADED_BYTES if self.small else _LOADED_BYTES
         limit = self._limits.max_response_bytes
-        self.bytes_left = min(limit, _SMALL_BYTES) if self._small else limit
+        self.bytes_left = min(limit, _SMALL_BYTES) if self.small else limit
         self.values_left = self.nodes * VALUES_PER_NODE
+        # The most that stored texts can add. A plan does not count them one by one.
+        self.uncounted_bytes = 0
 
     @property
     def stock_values(self) -> int:
-        return _SMALL_STOCK_VALUES if self._small else STOCK_VALUES
+        return _SMALL_STOCK_VALUES if self.small else STOCK_VALUES
 
     def spend(self, size: int, values: int = 0) -> None:
         self.bytes_left -= size
@@ -84,6 +98,11 @@ class Meter:
             raise self._too_many_bytes()
         if self.values_left < 0:
             raise self.too_many_nodes()
+
+    def refund(self, size: int, values: int) -> None:
+        """For an object that is counted with its row, and is null."""
+        self.bytes_left += size
+        self.values_left += values
 
     def text(self, value: str) -> str:
         self.spend(len(value))
@@ -97,6 +116,10 @@ class Meter:
         self.spend(len(encoded))
         return orjson.Fragment(encoded)
 
+    def json_text(self, text: str) -> orjson.Fragment:
+        self.spend(len(text))
+        return orjson.Fragment(text)
+
     def leaves(self, items: list[Any]) -> list[Any]:
         self.spend(len(items), len(items))
         return items
@@ -104,20 +127,21 @@ class Meter:
     def start_statement(self) -> None:
         self.spend(0)
         self._statements += 1
-        if self._loaded_left < 0 or (self._small and self._statements > _SMALL_STATEMENTS):
-            raise self.refusal(f"The request reads more than {_LOADED_BYTES // MIB} MiB from the database.")
+        if self.loaded_left < 0 or (self.small and self._statements > _SMALL_STATEMENTS):
+            raise self.too_much_read()
 
     def loaded(self, rows: Sequence[Any]) -> None:
         """Count rows by the size of a few of them, since weighing all would slow every page."""
         if sample := rows[:: len(rows) // _SAMPLED_ROWS + 1]:
             text = sum(map(length_hint, chain.from_iterable(sample))) // len(sample)
-            self._loaded_left -= len(rows) * (text + _BYTES_PER_COLUMN * len(rows[0]))
+            self.loaded_left -= len(rows) * (text + BYTES_PER_VALUE * len(rows[0]))
 
     def encode(self, response: dict[str, Any]) -> bytes:
         """The response's body, if it is within the size limit."""
         limit = self._limits.max_response_bytes
         # Escapes make a text up to six times as long, and each error repeats the keys of its path.
-        if "errors" in response or (not self._small and limit - self.bytes_left > _SMALL_BYTES):
+        allowed = min(limit, _SMALL_BYTES) if self.small else limit
+        if "errors" in response or allowed - self.bytes_left + self.uncounted_bytes > _SMALL_BYTES:
             self._check_text(response)
         body = encode(response)
         if len(body) > limit:
@@ -132,11 +156,16 @@ class Meter:
                 if isinstance(value, str):
                     plain = value.isascii() and value.isprintable()
                     self.spend(len(value) if plain else len(encode(value)))
+                elif isinstance(value, Later):
+                    pending.append((value.value,))
                 elif isinstance(value, dict | list):
                     pending.append(value.values() if isinstance(value, dict) else value)
 
     def refusal(self, cause: str) -> ResponseTooLarge:
-        return (NotSmall if self._small else ResponseTooLarge)(f"{cause} Ask for less.")
+        return (NotSmall if self.small else ResponseTooLarge)(f"{cause} Ask for less.")
+
+    def too_much_read(self) -> ResponseTooLarge:
+        return self.refusal(f"The request reads more than {_LOADED_BYTES // MIB} MiB from the database.")
 
     def too_many_nodes(self) -> ResponseTooLarge:
         return self.refusal(f"The response would have over {self._limits.describe('max_query_nodes')} nodes.")

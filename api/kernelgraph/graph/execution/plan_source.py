@@ -1,15 +1,13 @@
 """Writes the Python source of a plan.
 
-The source is made of this file's templates, counters, and the Python and column names of the schema.
+The source is made of this package's templates, counters, and the Python names of the schema.
 All that comes from the client, response keys included, reaches it as a value in its namespace.
 """
 
-from collections.abc import Callable, Collection
-from functools import partial
-from textwrap import indent
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
-from graphql import GraphQLEnumType, GraphQLScalarType, get_nullable_type
+from graphql import GraphQLEnumType, GraphQLScalarType
 
 from kernelgraph.graph.execution import internals
 from kernelgraph.graph.execution.metering import object_cost
@@ -22,54 +20,39 @@ _ALREADY_SERIALISED = {
     "Int": "({v} := {value}).__class__ is int and -2147483648 <= {v} <= 2147483647",
     "Float": "({v} := {value}).__class__ is float and {v} - {v} == 0",
 }
-_TEXT_TYPES = ("String", "ID")
-_SELECT = """\
-def {name}(root, run):
-    if root is None:
+_ONE = """\
+def {name}({parameter}, run):
+    if {parameter} is None:
         raise TypeError("null in a non-null field")
-{row}\
-    size = values = 0
-{building}\
-    meter = run.meter
-    meter.bytes_left -= size
-    meter.values_left -= values
-{awaited}\
-    if meter.bytes_left < 0 or meter.values_left < 0:
-        meter.spend(0)
+    out = {code}
+{then}\
+    run.meter.spend({size}, {values})
     return out
 """
-_BUILD = """\
-    {name} = {{{entries}}}
-    size += {size}
-    values += {values}
+_EACH = """\
+def {name}(items, run):
+    out = []
+    for {parameter} in items:
+        out.append({code})
+    run.meter.spend({size} * len(out), {values} * len(out))
+    return out
 """
-_AWAIT = """\
-    work = {call}
-    try:
-        wait = work.send(None)
-    except StopIteration as done:
-        out[{key}] = {completed}
-    else:
-        run.park(wait, work, out, {key}, {complete})
-"""
-# For a field that one column decides. Most rows repeat the value of an earlier one.
-_REUSE = """\
-    built = run.built.get(({complete}, row[{column!r}]))
-    if built is not None:
-        out[{key}] = built[0]
-        meter.bytes_left -= built[1]
-        meter.values_left -= built[2]
-    else:
-{otherwise}"""
+
+
+class Code(NamedTuple):
+    """An expression, with the bytes and values that the function which evaluates it has to count."""
+
+    text: str
+    size: int = 0
+    values: int = 0
 
 
 class PlanSource:
     """Each function takes a value and `run`, the PlanRun."""
 
-    def __init__(self, *, meter_text: bool) -> None:
-        self.namespace: dict[str, Any] = {}
-        self.functions: list[str] = []
-        self._meter_text = meter_text
+    def __init__(self) -> None:
+        self._namespace: dict[str, Any] = {}
+        self._functions: list[str] = []
         self._names = 0
 
     def name(self, prefix: str) -> str:
@@ -78,25 +61,45 @@ class PlanSource:
 
     def constant(self, value: object) -> str:
         name = self.name("c")
-        self.namespace[name] = value
-        return name
-
-    def function(self, prefix: str, parameter: str, result: str) -> str:
-        name = self.name(prefix)
-        self.functions.append(f"def {name}({parameter}, run):\n    return {result}")
+        self._namespace[name] = value
         return name
 
     def load(self, name: str) -> Callable[..., Any]:
-        exec("\n".join(self.functions), self.namespace)
-        function: Callable[..., Any] = self.namespace[name]
+        exec("\n".join(self._functions), self._namespace)
+        function: Callable[..., Any] = self._namespace[name]
         return function
 
-    def meters(self, kind: Any) -> bool:
-        """Whether a value of this type counts by its length."""
-        return self._meter_text and getattr(get_nullable_type(kind), "name", "") in _TEXT_TYPES
+    def step(self, parameter: str, code: Code) -> str:
+        """A function that counts nothing itself."""
+        name = self.name("step")
+        self._functions.append(f"def {name}({parameter}, run):\n    return {code.text}")
+        return name
 
-    def leaf(self, kind: GraphQLEnumType | GraphQLScalarType, value: str, *, counted: bool) -> str:
-        """An expression that serialises `value`, and meters it unless the caller has it `counted`."""
+    def one(self, parameter: str, code: Code, last: Mapping[str, str] = {}) -> str:
+        """A function that builds an object. The keys in `last` are set after all the others."""
+        then = "".join(f"    out[{self.constant(key)}] = {text}\n" for key, text in last.items())
+        return self._define(_ONE, "select", parameter, code, then=then)
+
+    def each(self, parameter: str, code: Code) -> str:
+        """A function that builds a list."""
+        return self._define(_EACH, "each", parameter, code)
+
+    def object(self, fields: Mapping[str, Code]) -> Code:
+        size, values = object_cost(fields)
+        entries = ", ".join(f"{self.constant(key)}: {code.text}" for key, code in fields.items())
+        size += sum(code.size for code in fields.values())
+        return Code(f"{{{entries}}}", size, values + sum(code.values for code in fields.values()))
+
+    def unless_null(self, value: str, code: Code) -> Code:
+        """The caller counts `code` in any case, since a null is the rarer one."""
+        null = f"run.meter.refund({code.size}, {code.values})" if code.size or code.values else "None"
+        return code._replace(text=f"({null} if {value} is None else {code.text})")
+
+    def type_name(self, name: str) -> Code:
+        return Code(self.constant(name), len(name))
+
+    def leaf(self, kind: GraphQLEnumType | GraphQLScalarType, value: str) -> str:
+        """An expression that serialises and meters what a resolver gave."""
         if isinstance(kind, GraphQLEnumType):
             members = internals.enum_class(kind)
             return f"{self.constant({member: kind.serialize(member) for member in members})}[{value}]"
@@ -107,68 +110,12 @@ class PlanSource:
             return f"{serialise}({value})"
         v = self.name("v")
         leaf = f"({v} if {_ALREADY_SERIALISED[kind.name].format(v=v, value=value)} else {serialise}({v}))"
-        return f"run.meter.text({leaf})" if self.meters(kind) and not counted else leaf
+        return f"run.meter.text({leaf})" if kind.name in ("String", "ID") else leaf
 
-    def awaiting(self, key: str, call: str, completed: str, decided_by: str | None) -> str:
-        """Statements that set a key from an async call. `completed` is an expression over its `value`."""
-        complete = self.function("complete", "value", completed)
-        awaiting = partial(_AWAIT.format, call=call, key=key, complete=complete)
-        if decided_by is None:
-            return awaiting(completed=f"{complete}(done.value, run)")
-        otherwise = awaiting(completed=f"run.remember({complete}, row[{decided_by!r}], done.value)")
-        return _REUSE.format(
-            complete=complete, column=decided_by, key=key, otherwise=indent(otherwise, "    ")
-        )
-
-
-class Select:
-    """The function that gives one object's response. `row` is an expression for the object's row."""
-
-    def __init__(self, source: PlanSource, keys: Collection[str], row: str | None) -> None:
-        self._source = source
-        self._row = f"    row = {row}\n" if row else ""
-        key_bytes, self._values = object_cost(keys)
-        self._sizes = [str(key_bytes)]
-        self._entries: list[str] = []
-        self._parts: list[str] = []
-        self._awaited: list[str] = []
-        self._awaited_last: list[str] = []
-
-    def add(self, key: str, value: str) -> None:
-        self._entries.append(f"{key}: {value}")
-
-    def add_text(self, key: str, value: str, *, nullable: bool = False) -> None:
-        """Taking its length also raises for a null that is not allowed."""
-        text = self._source.name("text")
-        self.add(key, f"({text} := {value})")
-        self._sizes.append(f"len({text} or '')" if nullable else f"len({text})")
-
-    def add_awaited(self, key: str, statements: str, *, last: bool) -> None:
-        self.add(key, "None")
-        (self._awaited_last if last else self._awaited).append(statements)
-
-    def inline(self, part: "Select", unless_null: str | None) -> str:
-        """Build an object from the same row in this function, which saves a call. Gives its variable."""
-        name = self._source.name("part")
-        building = part._building(name)
-        if unless_null:
-            building = f"    {name} = None\n    if {unless_null} is not None:\n{indent(building, '    ')}"
-        self._parts.append(building)
-        return name
-
-    def _building(self, name: str) -> str:
-        return "".join(self._parts) + _BUILD.format(
-            name=name, entries=", ".join(self._entries), size=" + ".join(self._sizes), values=self._values
-        )
-
-    def define(self) -> str:
-        name = self._source.name("select")
-        self._source.functions.append(
-            _SELECT.format(
-                name=name,
-                row=self._row,
-                building=self._building("out"),
-                awaited="".join(self._awaited + self._awaited_last),
-            )
+    def _define(self, template: str, prefix: str, parameter: str, code: Code, **more: str) -> str:
+        name = self.name(prefix)
+        text, size, values = code
+        self._functions.append(
+            template.format(name=name, parameter=parameter, code=text, size=size, values=values, **more)
         )
         return name

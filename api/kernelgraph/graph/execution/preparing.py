@@ -103,7 +103,11 @@ class Preparer:
                     raise BadInput(fault.message)
         # In another operation of the document, one of these names may stand for something else.
         shape = map(variables.coerced.get, document.shaping_variables)
-        key = (document, operation_name, *[each if isinstance(each, int) else None for each in shape])
+        key = (
+            document,
+            operation_name,
+            *[each if each is None or isinstance(each, int) else "" for each in shape],
+        )
         variant = self._variants.get(key)
         if variant is None:
             if cached_only:

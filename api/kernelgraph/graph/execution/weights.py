@@ -18,9 +18,6 @@ class _Weight(NamedTuple):
     arguments: tuple[str, ...]
 
 
-_declared: dict[object, _Weight] = {}
-
-
 def weighs(nodes: int, *, when: str | tuple[str, ...] = ()) -> Callable[[F], F]:
     """Give each use of a field a weight in nodes; with `when`, only a use that has such an argument.
 
@@ -28,7 +25,7 @@ def weighs(nodes: int, *, when: str | tuple[str, ...] = ()) -> Callable[[F], F]:
     """
 
     def declare(resolver: F) -> F:
-        _declared[resolver] = _Weight(nodes, (when,) if isinstance(when, str) else when)
+        vars(resolver)["weight"] = _Weight(nodes, (when,) if isinstance(when, str) else when)
         return resolver
 
     return declare
@@ -36,7 +33,7 @@ def weighs(nodes: int, *, when: str | tuple[str, ...] = ()) -> Callable[[F], F]:
 
 def weight_of(definition: GraphQLField, node: FieldNode) -> int:
     # Introspection's fields have no extensions, and no resolver of ours.
-    weight = _declared.get(resolver_of(definition).function) if definition.extensions else None
+    weight = getattr(resolver_of(definition).function, "weight", None) if definition.extensions else None
     if weight is None:
         return 0
     given = {each.name.value for each in node.arguments or () if not isinstance(each.value, NullValueNode)}

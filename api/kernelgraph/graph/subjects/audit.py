@@ -9,11 +9,12 @@ from strawberry import ID
 
 from kernelgraph.domain.audit_actions import read_data
 from kernelgraph.graph.context import Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.ids import global_id, key_of, parse_id, row_number
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
+from kernelgraph.graph.pagination import Connection, connection
 from kernelgraph.graph.scalars import JSON
-from kernelgraph.graph.subjects.accounts.users import User, load_user
+from kernelgraph.graph.subjects.accounts.users import User
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.errors import BadInput
 from kernelgraph_db.queries.audit import AuditRow, listing
@@ -41,9 +42,9 @@ class AuditEvent:
         return "operator" if self.actor_id is None else f"User:{self.actor_id}"
 
     @field
-    async def actor_user(self, info: Info) -> User | None:
+    def actor_user(self) -> User | None:
         """The actor's account. Null for the operator, and once the account is deleted."""
-        return await load_user(info.context, self.actor_id)
+        return User.of(self.actor_id)
 
     @field
     def target_id(self) -> ID:
@@ -52,10 +53,10 @@ class AuditEvent:
         return global_id(type_name, key)
 
     @field
-    async def target_user(self, info: Info) -> User | None:
+    def target_user(self) -> User | None:
         """The target, when it is an account that still exists."""
         type_name, _, key = self.target.partition(":")
-        return await load_user(info.context, row_number(key) if type_name == "User" else None)
+        return User.of(row_number(key) if type_name == "User" else None)
 
 
 def _event_from(row: AuditRow) -> AuditEvent:
@@ -76,15 +77,12 @@ def _event_from(row: AuditRow) -> AuditEvent:
 @field_of(Review)
 def audit_log(
     info: Info,
+    paging: Paging,
     action: Annotated[
         str | None, described("Only this action (`user.suspend`) or kind of it (`user`).")
     ] = None,
     target: Annotated[str | None, described("Only acts on this: an id, or a name such as `User:12`.")] = None,
     actor: Annotated[ID | None, described("Only acts of the account with this id.")] = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
 ) -> Connection[AuditEvent]:
     """What staff and the operator did, newest first."""
     if target and (parsed := parse_id(target)):
@@ -93,10 +91,7 @@ def audit_log(
         info,
         listing(action, target, _account(actor) if actor else None),
         _event_from,
-        first,
-        after,
-        last,
-        before,
+        paging,
     )
 
 

@@ -12,16 +12,18 @@ from kernelgraph.domain.audit_actions import AuditAction, read_data
 from kernelgraph.domain.audit_sentences import Mention, sentence_of
 from kernelgraph.domain.evidence.levels import EvidenceLevel
 from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.execution.weights import SEARCH_WEIGHT, weighs
 from kernelgraph.graph.ids import parse_id, row_number
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
+from kernelgraph.graph.pagination import Connection, connection
 from kernelgraph.graph.roots import Node, load_node
-from kernelgraph.graph.subjects.accounts.users import User, load_user
+from kernelgraph.graph.stored.objects import Stored
+from kernelgraph.graph.stored.reading import read
+from kernelgraph.graph.subjects.accounts.users import User
 from kernelgraph.graph.subjects.catalog.projects import Project
 from kernelgraph.graph.subjects.catalog.protocols import Protocol
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.graph.subjects.community.attestations import Attestation
 from kernelgraph.graph.subjects.community.replies import Reply
 from kernelgraph.graph.subjects.community.reports import IssueReport
@@ -36,6 +38,16 @@ from kernelgraph_db.queries.history import DemotionRow, HistoryRow
 
 _TARGET = re.compile(r"([A-Z][A-Za-z]+):(\S+)")
 _NOUNS = {"Artifact": "file", "IssueReport": "report", "User": "deleted account"}
+
+# For each type, the words before its name, and the column that holds that.
+_NAMES: dict[type, tuple[str, str]] = {
+    User: ("", "users.login"),
+    Run: ("", "run_displays.title"),
+    Runner: ("the runner ", "runners.name"),
+    Advisory: ("the advisory ", "advisories.title"),
+    Project: ("the project ", "projects.slug"),
+    Protocol: ("the protocol ", "protocol_displays.title"),
+}
 
 
 @object_type
@@ -55,9 +67,9 @@ class Demotion:
     after: EvidenceLevel = attribute("The level that it fell to.")
 
     @field
-    async def run(self, info: Info) -> Run:
+    def run(self) -> Run:
         """The run."""
-        return await load_run(info.context, self.run_id)
+        return Run(self.run_id)
 
 
 @object_type
@@ -72,9 +84,9 @@ class HistoryEntry:
     reason: str | None = attribute("The reason that was given, or why the level changed.")
 
     @field
-    async def actor(self, info: Info) -> User | None:
+    def actor(self) -> User | None:
         """The account that acted. Null for the operator, a runner or a deleted account."""
-        return await load_user(info.context, self.actor_id)
+        return User.of(self.actor_id)
 
     @field
     async def sentence(self, info: Info) -> str:
@@ -87,15 +99,11 @@ class HistoryEntry:
         return await _parts(info.context, self.pieces)
 
     @field
-    def demoted_runs(
-        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-    ) -> Connection[Demotion] | None:
+    def demoted_runs(self, info: Info, paging: Paging) -> Connection[Demotion] | None:
         """The runs whose level a revocation lowered. Null for any other kind."""
         if self.kind != AuditAction.RUNNER_REVOKE:
             return None
-        return connection(
-            info, queries.DEMOTIONS, _demotion, first, after, last, before, parent=self.position
-        )
+        return connection(info, queries.DEMOTIONS, _demotion, paging, parent=self.position)
 
 
 def _demotion(row: DemotionRow) -> Demotion:
@@ -143,31 +151,23 @@ async def _name(context: Context, mention: Mention) -> list[SentencePart]:
     async def by(user_id: int, run_id: int | None = None) -> list[SentencePart]:
         parts = [SentencePart(text=" by "), *await _name(context, Mention("User", str(user_id)))]
         if run_id is not None:
-            run = await load_run(context, run_id)
-            parts += [SentencePart(text=" on "), SentencePart(text=run.title(), subject=run)]
+            [title] = await read(context, Run(run_id), _NAMES[Run][1]) or ()
+            parts += [SentencePart(text=" on "), SentencePart(text=title, subject=Run(run_id))]
         return parts
 
     match subject := await load_node(context, *mention):
-        case User():
-            return linked("", subject.login)
-        case Run():
-            return linked("", subject.title())
-        case Runner():
-            return linked("the runner ", subject.name)
-        case Advisory():
-            return linked("the advisory ", subject.title)
-        case Project():
-            return linked("the project ", subject.slug)
-        case Protocol():
-            return linked("the protocol ", subject.title)
         case IssueReport():
             return linked("a ", "report") + await by(subject.row["reporter_id"], subject.row["run_id"])
-        case Attestation():
-            return linked("an ", "attestation") + await by(subject.row["author_id"], subject.row["run_id"])
-        case Reply():
-            return linked("a ", "reply") + await by(subject.row["author_id"], subject.row["run_id"])
+        case Attestation(record=post) if post:
+            return linked("an ", "attestation") + await by(post["author_id"], post["run_id"])
+        case Reply(record=post) if post:
+            return linked("a ", "reply") + await by(post["author_id"], post["run_id"])
         case Submission():
             return linked("a ", "submission") + await by(subject.row["submitter_id"])
+        case Stored() if type(subject) in _NAMES:
+            before, column = _NAMES[type(subject)]
+            if name := await read(context, subject, column):
+                return linked(before, name[0])
     noun = _NOUNS.get(mention.type_name, mention.type_name.lower())
     return linked(f"the {noun} ", mention.key.removeprefix("sha256:")[:12])
 
@@ -177,6 +177,7 @@ async def _name(context: Context, mention: Mention) -> list[SentencePart]:
 async def history(
     root: Review,
     info: Info,
+    paging: Paging,
     kind: Annotated[
         str | None, described("Only this kind (`user.suspend`) or family of kinds (`user`).")
     ] = None,
@@ -190,18 +191,12 @@ async def history(
             "a runner (its name), or any object by its id or as in `IssueReport:12`."
         ),
     ] = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
 ) -> Connection[HistoryEntry]:
     """What staff, the operator and runners did, and the levels that changed, newest first."""
     context = info.context
     actors = await _actors(context, actor) if actor else None
     subjects = await _subjects(context, root.actor, about) if about else None
-    return connection(
-        info, queries.entries(kind or None, actors, subjects), _entry, first, after, last, before
-    )
+    return connection(info, queries.entries(kind or None, actors, subjects), _entry, paging)
 
 
 async def _named(context: Context, name: str) -> list[str]:

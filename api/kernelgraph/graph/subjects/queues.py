@@ -3,9 +3,10 @@
 from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, described, field_of, object_type
 from kernelgraph.graph.execution.weights import SEARCH_WEIGHT, weighs
+from kernelgraph.graph.loaders import Loader
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.actors import StaffRole, require
 from kernelgraph.workflows.errors import BadInput

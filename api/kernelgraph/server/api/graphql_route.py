@@ -123,9 +123,7 @@ class GraphQLRoute:
             private = ((b"cache-control", b"private"),) if has_credentials else ()
             reply = make_reply(200, answer.body, media_type, _VARY, *private, etag=etag)
         if use_cache and answer.cacheable:
-            self._cache.put(
-                key, len(content) + len(content_type or b""), reply, started_at, change_tags.of_answer(tags)
-            )
+            self._cache.put(key, len(content) + len(content_type or b""), reply, started_at, tags)
         return reply
 
     def _prepare(self, parameters: Parameters) -> Awaitable[Operation]:

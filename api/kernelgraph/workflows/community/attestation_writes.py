@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from dataclasses import dataclass
 
 from kernelgraph.workflows import idempotency, quotas
 from kernelgraph_db.database import Database, Role
@@ -19,27 +20,35 @@ class _RolledBack(Exception):
     pass
 
 
+@dataclass(eq=False)
+class _Sent:
+    """Equal posts are not one, as equal keys of a batch would be."""
+
+    post: Post
+
+
 async def store(db: Database, post: Post, key: idempotency.Key) -> AttestationRow:
-    return await db.batcher.submit(_store_together, post) or await _store_alone(db, post, key)
+    stored: AttestationRow | None = await db.batcher.submit(_store_together, (db,), _Sent(post))
+    return stored or await _store_alone(db, post, key)
 
 
-async def _store_together(db: Database, posts: list[Post]) -> list[AttestationRow | None]:
-    """None for each post that was not stored: a repeat, one past its cap, or all if any fails or waits."""
+async def _store_together(db: Database, sent: list[_Sent]) -> dict[_Sent, AttestationRow | None]:
+    """Nothing for a post that was not stored: a repeat, one past its cap, or all if any fails or waits."""
     # Every worker takes people's locks in one order, so two batches cannot deadlock.
-    order = sorted(range(len(posts)), key=lambda place: posts[place].cap.person_id)
+    sent = sorted(sent, key=lambda each: each.post.cap.person_id)
+    posts = [each.post for each in sent]
     try:
         async with db.transaction(Role.COMMUNITY) as tx:
             try:
                 async with asyncio.timeout(_SHARED_WAIT_SECONDS):
-                    rows = await attesting.post(tx, [posts[place] for place in order])
+                    rows = await attesting.post(tx, posts)
             except Exception as error:
                 # Only this is tried again. A commit that fails may yet have gone through.
                 raise _RolledBack(type(error).__name__) from error
     except _RolledBack as cause:
         logger.info("A batch of attestations stopped at %s, so each is stored alone", cause)
-        return [None] * len(posts)
-    by_place = dict(zip(order, rows, strict=True))
-    return [by_place[place] for place in range(len(posts))]
+        return {}
+    return dict(zip(sent, rows, strict=True))
 
 
 async def _store_alone(db: Database, post: Post, key: idempotency.Key) -> AttestationRow:

@@ -19,8 +19,6 @@ from kernelgraph.workflows.community.reproductions import judge_trace
 from kernelgraph.workflows.errors import invalid
 from kernelgraph.workflows.inputs import https_url, optional_text, required_text, stated_input
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Database
-from kernelgraph_db.queries.catalog.runs import Reference
 from kernelgraph_db.queries.community import attesting
 from kernelgraph_db.queries.community.attestations import AttestationRow
 from kernelgraph_db.queries.quotas import Cap
@@ -98,10 +96,6 @@ def _new_attestation(author: Actor, type: AttestationType, assessed: Assessment)
     )
 
 
-async def _find_runs(db: Database, references: list[Reference]) -> list[attesting.AttestedRunRow | None]:
-    return await attesting.find_runs(db.reader, references)
-
-
 async def _assess(services: Services, draft: Draft, *, body_required: bool) -> Assessment:
     limits = services.settings
     check_body = required_text if body_required else optional_text
@@ -122,7 +116,8 @@ async def _assess(services: Services, draft: Draft, *, body_required: bool) -> A
         )
 
     reference = parse_reference(draft.run)
-    run = None if reference is None else await services.db.batcher.submit(_find_runs, reference)
+    db = services.db
+    run = None if reference is None else await db.batcher.submit(attesting.find_runs, (db.reader,), reference)
     if run is None:
         raise no_such_run("run")
     run_id = run["id"]

@@ -120,11 +120,10 @@ async def _settle(tx: Transaction, actor: Actor, claim_id: int, state: ClaimStat
 async def _require_project(session: Session, reference: str) -> str:
     """The digest of the project that a slug or an id names."""
     digest = key_of(reference, "Project")
-    lookup, key = (browsing.PROJECT, digest) if digest else (browsing.PROJECT_BY_SLUG, reference)
-    found = await browsing.look_up(session, lookup, [key])
-    if key not in found:
+    found = await browsing.digest_of(session, "projects", "digest" if digest else "slug", digest or reference)
+    if found is None:
         raise not_found("No project has this slug or id.", "project")
-    return found[key]["project_digest"]
+    return found
 
 
 async def _lock(tx: Transaction, actor: Actor, claim_id: int) -> ClaimRow:

@@ -29,7 +29,7 @@ def can_see(actor: Actor | None, reply: ReplyRow, attestation: AttestationRow | 
     return posts.can_see_privately(actor, reply) or (in_view and posts.can_see(actor, reply))
 
 
-def can_reply(actor: Actor | None, attestation: AttestationRow, maintainers: Maintainers) -> bool:
+def can_reply(actor: Actor | None, attestation: PostRow, maintainers: Maintainers) -> bool:
     return attestation["state"] == AttestationState.PUBLISHED and _takes_part(actor, attestation, maintainers)
 
 
@@ -166,6 +166,6 @@ async def _lock(tx: Transaction, actor: Actor, reply_id: int) -> ReplyRow:
     raise not_found("No Reply has this id.", "reply")
 
 
-def _takes_part(actor: Actor | None, attestation: AttestationRow, maintainers: Maintainers) -> bool:
+def _takes_part(actor: Actor | None, attestation: PostRow, maintainers: Maintainers) -> bool:
     wrote_it = may_write(actor) and actor.user_id == attestation["author_id"]
     return wrote_it or maintainers.may_speak(actor)

@@ -25,8 +25,8 @@ from kernelgraph_db.queries.evidence.advisories import AdvisoryRow
 LONGEST_TITLE = 200
 
 
-def can_withdraw(actor: Actor | None, advisory: AdvisoryRow) -> bool:
-    return advisory["withdrawn_at"] is None and may_act_as(actor, StaffRole.CURATOR)
+def can_withdraw(actor: Actor | None, withdrawn_at: datetime | None) -> bool:
+    return withdrawn_at is None and may_act_as(actor, StaffRole.CURATOR)
 
 
 def scope_of(advisory: AdvisoryRow) -> Scope:
@@ -76,7 +76,7 @@ async def issue_advisory(
     if observed_after and observed_before and observed_after >= observed_before:
         raise invalid("The span of observation times must end after it starts.", "observedBefore")
     reader = services.db.reader
-    if not await browsing.look_up(reader, browsing.PROTOCOL, [protocol_digest]):
+    if not await browsing.digest_of(reader, "protocols", "digest", protocol_digest):
         raise not_found("No protocol has this id or digest.", "protocol")
     operation_digest = None if operation is None else await _operation_digest(reader, operation.strip())
     scope = Scope(operation_digest, observed_after, observed_before)
@@ -114,7 +114,7 @@ async def withdraw_advisory(services: Services, actor: Actor | None, advisory_id
 
 
 async def _operation_digest(session: Session, slug: str) -> str:
-    found = await browsing.look_up(session, browsing.OPERATION_BY_SLUG, [slug])
+    found = await browsing.digest_of(session, "operations", "slug", slug)
     if not found:
         raise not_found("No operation has this slug.", "operation")
-    return found[slug]["operation_digest"]
+    return found

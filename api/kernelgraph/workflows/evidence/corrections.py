@@ -3,6 +3,7 @@
 A dry run does all the work and is then rolled back, so it cannot differ from the real thing.
 """
 
+from datetime import datetime
 from typing import NamedTuple
 
 from kernelgraph.domain.audit_actions import (
@@ -20,7 +21,6 @@ from kernelgraph.workflows.evidence.publications import publication
 from kernelgraph.workflows.evidence.standings import RankChange, refresh_groups
 from kernelgraph.workflows.inputs import required_text
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.queries.catalog.runs import RunRow
 from kernelgraph_db.queries.evidence import corrections
 
 
@@ -33,12 +33,12 @@ class Correction(NamedTuple):
         return confirmations.preview_token((self.run_id, sorted(map(tuple, self.rank_changes))))
 
 
-def can_retract(actor: Actor | None, run: RunRow) -> bool:
-    return run["retracted_at"] is None and may_act_as(actor, StaffRole.CURATOR)
+def can_retract(actor: Actor | None, retracted_at: datetime | None) -> bool:
+    return retracted_at is None and may_act_as(actor, StaffRole.CURATOR)
 
 
-def can_supersede(actor: Actor | None, run: RunRow) -> bool:
-    return run["superseded_at"] is None and may_act_as(actor, StaffRole.CURATOR)
+def can_supersede(actor: Actor | None, superseded_at: datetime | None) -> bool:
+    return superseded_at is None and may_act_as(actor, StaffRole.CURATOR)
 
 
 async def retract_run(

@@ -17,6 +17,8 @@ _RULES: dict[DisplayTable, Callable[[Any, Any], Any]] = {
     tables.IMPLEMENTATIONS: displays.implementation_display,
     tables.WORKLOADS: lambda manifest, _: displays.workload_display(manifest),
     tables.OPERATIONS: displays.operation_display,
+    tables.PROTOCOLS: lambda manifest, _: displays.protocol_display(manifest),
+    tables.ENVIRONMENTS: lambda manifest, _: displays.environment_display(manifest),
     tables.PROJECTS: lambda manifest, _: displays.project_display(manifest),
 }
 

@@ -36,7 +36,5 @@ async def _operations_of_workloads(
 ) -> dict[str, str]:
     given = (entry.manifest for entry in entries if isinstance(entry, WorkloadEntry))
     asked = list({run.spec["workloadDigest"] for run in runs})
-    stored = await browsing.look_up(session, browsing.WORKLOAD, asked)
-    return {workload.digest: workload.spec["operationSpecDigest"] for workload in given} | {
-        digest: row["operation_digest"] for digest, row in stored.items()
-    }
+    stored = await browsing.operations_of_workloads(session, asked)
+    return {workload.digest: workload.spec["operationSpecDigest"] for workload in given} | stored

@@ -5,7 +5,8 @@ from datetime import datetime
 from typing import TypedDict, cast
 
 from kernelgraph_db.database import Session, Transaction
-from kernelgraph_db.paging import Key, Listing
+from kernelgraph_db.paging import Key, Objects, objects
+from kernelgraph_db.selecting.tables import Table, row_of
 
 ACCOUNTS = "users u join people p on p.id = u.person_id"
 HELD_ROLES = "array(select role from staff_roles where user_id = u.id) as roles"
@@ -26,6 +27,26 @@ _COLUMNS = f"""
     {HELD_ROLES}, {_IS_LAST_ADMIN} as last_admin
 """
 _LIVE = f"select {_COLUMNS} from {ACCOUNTS} where u.deleted_at is null"
+
+# A deleted account is no object at all.
+USER = Table(
+    "bigint",
+    {
+        "users": "select * from users where id = {key} and deleted_at is null",
+        **row_of("people", "id", "{users.person_id}"),
+        "staff": f"select {HELD_ROLES}, {_IS_LAST_ADMIN} as last_admin from (select {{key}} as id) u",
+    },
+    ("users.id",),
+)
+# A UserRow, from those tables.
+USER_ROW = {
+    **{name: f"users.{name}" for name in ("id", "person_id", "provider", "login", "name", "created_at")},
+    **{name: f"people.{name}" for name in ("suspended_at", "suspension_reason")},
+    **{name: f"staff.{name}" for name in ("roles", "last_admin")},
+}
+LIVE = objects(
+    "users", "users u", Key("u.id", "bigint"), gives={"users": "u"}, where=("u.deleted_at is null",)
+)
 
 
 class AccountRow(TypedDict):
@@ -80,19 +101,9 @@ async def by_login(session: Session, login: str) -> list[UserRow]:
     return await session.fetch(f"{_LIVE} and lower(u.login) = lower($1) order by u.id", login)
 
 
-def listing(
-    search: str | None, role: str | None, staff: bool | None, suspended: bool | None
-) -> Listing[UserRow]:
+def listing(search: str | None, role: str | None, staff: bool | None, suspended: bool | None) -> Objects:
     return (
-        Listing(
-            "users",
-            _COLUMNS,
-            ACCOUNTS,
-            (Key("u.id", "bigint"),),
-            True,
-            ("u.deleted_at is null",),
-            row=UserRow,
-        )
+        LIVE._replace(source=ACCOUNTS, descending=True)
         .filter("strpos(lower(concat(u.login, ' ', u.name)), lower({}::text)) > 0", search)
         .filter("exists (select from staff_roles where user_id = u.id and role = {})", role)
         .filter("exists (select from staff_roles where user_id = u.id) = {}", staff)

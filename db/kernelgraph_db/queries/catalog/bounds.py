@@ -16,13 +16,6 @@ BOUNDED_RUNS = """(
 )"""
 
 
-class BoundedRunRow(TypedDict):
-    run_id: int
-    suite_ns: float
-    latency_ns: float
-    impossible: bool
-
-
 class BoundsRow(TypedDict):
     workload_digest: str
     gpu: str
@@ -32,10 +25,6 @@ class BoundsRow(TypedDict):
 
 class StoredBoundsRow(BoundsRow):
     workload: str
-
-
-async def of_runs(session: Session, run_ids: Sequence[int]) -> list[BoundedRunRow]:
-    return await session.fetch(f"select * from {BOUNDED_RUNS} b where run_id = any($1::bigint[])", run_ids)
 
 
 async def of_workloads(session: Session, digests: Sequence[str]) -> list[BoundsRow]:

@@ -4,11 +4,8 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from kernelgraph_db.database import Session
-from kernelgraph_db.paging import Key, Listing
-from kernelgraph_db.queries.catalog import browsing
-from kernelgraph_db.queries.catalog.browsing import LATEST, CatalogRow
+from kernelgraph_db.paging import Key, Objects, objects
 from kernelgraph_db.queries.catalog.gpus import GpuFilter, gpu_condition
-from kernelgraph_db.queries.catalog.runs import RunRow
 
 
 class BestRunRow(TypedDict):
@@ -26,47 +23,44 @@ class BestRunRow(TypedDict):
     shape_key: str
 
 
-class SeriesRow(CatalogRow):
-    implementation_digest: str
-    gpu: str
-    protocol_digest: str
-    metric_key: str
+IMPLEMENTATIONS_OF_OPERATION = objects(
+    "implementations",
+    "implementations i",
+    Key("i.digest", "text"),
+    where=("i.operation_digest = {key}",),
+    gives={"implementations": "i"},
+)
 
 
-class LeadingKernelRow(CatalogRow):
-    run_id: int
-    groups_led: int
-    group_count: int
+def _ranked_runs(condition: str) -> str:
+    """The ranked runs of the operation that has the list."""
+    return f"""
+        (select * from group_facts where operation_digest = {{key}}) f
+        cross join lateral (
+            select * from standings where group_id = f.group_id and views & 1 <> 0 and {condition} offset 0
+        ) s
+        cross join lateral (select implementation_digest from runs where id = s.run_id limit 1) r
+    """
 
 
-IMPLEMENTATIONS_OF_OPERATION = browsing.listing_of(
-    browsing.IMPLEMENTATION, "implementations", Key("i.digest", "text")
-)._replace(parent=Key("i.operation_digest", "text"))
-
-_RANKED_RUNS = """
-    group_facts f
-    cross join lateral (select * from standings where group_id = f.group_id and views & 1 <> 0 {} offset 0) s
-    cross join lateral (select implementation_digest from runs where id = s.run_id limit 1) r
-"""
-
-
-_POINTS = Listing(
+# A line's best run in each single case, by the case's size on the axis.
+POINTS = objects(
     "points",
-    "",
     """(
-        select distinct on (r.implementation_digest, r.group_id)
-            r.implementation_digest, s.*, (f.cases -> 0 -> $1::text)::bigint as size
+        select distinct on (r.group_id) s.*, r.value, (f.cases -> 0 -> {line.axis})::bigint as size
         from runs r
         cross join lateral (select * from standings where run_id = r.id limit 1) s
         cross join lateral (select * from group_facts where group_id = r.group_id limit 1) f
         cross join lateral (select * from comparison_groups where id = r.group_id limit 1) g
-        where s.rank is not null and not f.suite and jsonb_typeof(f.cases -> 0 -> $1::text) = 'number'
-            and (f.operation_digest, f.gpu, g.protocol_digest, g.metric_key) = ($2, $3, $4, $5)
-        order by r.implementation_digest, r.group_id, s.rank_value, s.tie_order, s.run_id
+        where r.implementation_digest = {line.implementation_digest}
+            and s.rank is not null and not f.suite and jsonb_typeof(f.cases -> 0 -> {line.axis}) = 'number'
+            and (f.operation_digest, f.gpu, g.protocol_digest, g.metric_key)
+                = ({line.operation_digest}, {line.gpu}, {line.protocol_digest}, {line.metric_key})
+        order by r.group_id, s.rank_value, s.tie_order, s.run_id
     ) s""",
-    (Key("s.size", "bigint"), Key("s.run_id", "bigint")),
-    parent=Key("s.implementation_digest", "text"),
-    row=RunRow,
+    Key("s.size", "bigint"),
+    Key("s.run_id", "bigint"),
+    gives={"standings": "s", "point.size": "s.size::double precision", "runs.value": "s.value"},
 )
 
 
@@ -91,58 +85,41 @@ async def best_runs(session: Session, implementation_digests: Sequence[str]) -> 
     )
 
 
-def series(axis: str, gpu: GpuFilter | None) -> Listing[SeriesRow]:
-    """For each operation, its kernels that rank on single cases: most cases led first, then most measured."""
+def series(axis: str | None, gpu: GpuFilter | None) -> Objects:
+    """An operation's kernels that rank on single cases: most cases led first, then most measured."""
     source = f"""(
-        select f.operation_digest, r.implementation_digest, f.gpu, g.protocol_digest, g.metric_key,
-            count(distinct f.group_id) filter (where s.rank = 1) as led,
+        select chosen.axis, f.operation_digest, r.implementation_digest, f.gpu, g.protocol_digest,
+            g.metric_key, count(distinct f.group_id) filter (where s.rank = 1) as led,
             count(distinct f.group_id) as points, min(s.rank)::bigint as best_rank, min(s.run_id) as run_id
-        from {_RANKED_RUNS.format("")}
-        cross join lateral (select * from comparison_groups where id = f.group_id limit 1) g
-        where not f.suite and f.cases -> 0 ? $1::text
-        group by 1, 2, 3, 4, 5
+        from (select {"$1::text" if axis else "{operation.main_axis}"} as axis offset 0) chosen,
+            {_ranked_runs("true")}
+            cross join lateral (select * from comparison_groups where id = f.group_id limit 1) g
+        where not f.suite and f.cases -> 0 ? chosen.axis
+        group by 1, 2, 3, 4, 5, 6
     ) k"""
-    return Listing(
-        "series",
-        f"k.implementation_digest, k.gpu, k.protocol_digest, k.metric_key, {LATEST}",
-        source,
-        tuple(Key(key, "bigint") for key in ("-k.led", "-k.points", "k.best_rank", "k.run_id")),
-        args=(axis,),
-        parent=Key("k.operation_digest", "text"),
-        row=SeriesRow,
-    ).filter(gpu_condition("k.gpu", gpu), gpu)
+    order = (Key(key, "bigint") for key in ("-k.led", "-k.points", "k.best_rank", "k.run_id"))
+    listing = objects(
+        "series", source, *order, gives={"line": "k"}, args=(axis,) if axis else (), counted_once=True
+    )
+    return listing.filter(gpu_condition("k.gpu", gpu), gpu)
 
 
-def points(axis: str, operation_digest: str, line: SeriesRow) -> Listing[RunRow]:
-    """For each implementation, its best run in each single case of a line, by the case's size on the axis.
-
-    `runs.with_columns` gives it its columns.
-    """
-    args = axis, operation_digest, line["gpu"], line["protocol_digest"], line["metric_key"]
-    return _POINTS._replace(args=args)
-
-
-def leading_kernels(gpu: GpuFilter | None) -> Listing[LeadingKernelRow]:
-    """For each operation, the kernels that rank first somewhere: most groups first, then most rivals."""
+def leading_kernels(gpu: GpuFilter | None) -> Objects:
+    """An operation's kernels that rank first somewhere: most groups first, then most rivals."""
     on_gpu = "true" if gpu is None else gpu_condition("f.gpu", gpu).replace("{}", "$1")
     source = f"""(
-        select f.operation_digest, r.implementation_digest, count(distinct f.group_id) as groups_led,
-            max(t.view_sizes[1])::bigint as rivals,
+        select count(distinct f.group_id) as groups_led, max(t.view_sizes[1])::bigint as rivals,
             (array_agg(s.run_id order by t.view_sizes[1] desc, f.shape_key desc, s.rank_value, s.run_id))[1]
                 as run_id
-        from {_RANKED_RUNS.format("and rank = 1")}
+        from {_ranked_runs("rank = 1")}
         cross join lateral (select * from group_standings where group_id = f.group_id limit 1) t
-        where {on_gpu} group by 1, 2
+        where {on_gpu} group by r.implementation_digest
     ) k"""
-    group_count = (
-        f"select count(*) from group_facts f where operation_digest = k.operation_digest and {on_gpu}"
-    )
-    return Listing(
+    group_count = f"(select count(*) from group_facts f where operation_digest = {{key}} and {on_gpu})"
+    return objects(
         "leading kernels",
-        f"k.run_id, k.groups_led, ({group_count}) as group_count, {LATEST}",
         source,
-        tuple(Key(key, "bigint") for key in ("-k.groups_led", "-k.rivals", "k.run_id")),
+        *(Key(key, "bigint") for key in ("-k.groups_led", "-k.rivals", "k.run_id")),
+        gives={"leader.groups_led": "k.groups_led", "leader.group_count": group_count},
         args=() if gpu is None else (gpu,),
-        parent=Key("k.operation_digest", "text"),
-        row=LeadingKernelRow,
     )

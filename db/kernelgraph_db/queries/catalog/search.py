@@ -6,9 +6,8 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple, TypeAlias, TypedDict
 
 from kernelgraph_db.database import Session
-from kernelgraph_db.paging import Key, Listing
+from kernelgraph_db.paging import Key, Listing, Objects, objects
 from kernelgraph_db.queries.catalog import browsing
-from kernelgraph_db.queries.catalog.browsing import LATEST, CatalogRow, OperationRow, ProjectRow
 
 # Sets of stored values. A row must have a value of each set.
 Choices: TypeAlias = tuple[tuple[str, ...], ...]
@@ -41,7 +40,7 @@ class Narrowing(NamedTuple):
     offers: tuple[str, ...] | None = None
 
 
-class MatchRow(CatalogRow):
+class MatchRow(TypedDict):
     group_id: int
     # 0 is exact, 1 in a suite and 2 nearby. A nearby case has `measured` on `axis`, in place of `asked`.
     fit: int
@@ -53,7 +52,7 @@ class MatchRow(CatalogRow):
     best: list[int]
 
 
-class TwinsRow(CatalogRow):
+class TwinsRow(TypedDict):
     operation_digests: list[str]
 
 
@@ -66,7 +65,7 @@ class CellRow(TypedDict):
     groups: int
 
 
-class VocabularyRow(CatalogRow):
+class VocabularyRow(TypedDict):
     # JSON: by kind, the number of operations that use each term; by GPU, its architectures.
     terms: str
     gpus: str
@@ -81,14 +80,14 @@ class _Arguments(list[Hashable]):
 
 async def vocabulary(session: Session) -> VocabularyRow:
     rows: list[VocabularyRow] = await session.fetch(
-        f"""
-        select {LATEST}, (
-            select coalesce(json_object_agg(kind, terms), '{{}}')::text
+        """
+        select (
+            select coalesce(json_object_agg(kind, terms), '{}')::text
             from (select kind, json_object_agg(term, operations) as terms from search_terms group by 1) kinds
         ) as terms, (
-            select coalesce(json_object_agg(gpu, architectures), '{{}}')::text from (
+            select coalesce(json_object_agg(gpu, architectures), '{}')::text from (
                 select gpu,
-                    array_agg(distinct spec_of(manifest) #>> '{{hardware,architecture}}') as architectures
+                    array_agg(distinct spec_of(manifest) #>> '{hardware,architecture}') as architectures
                 from environments group by gpu
             ) products
         ) as gpus
@@ -231,7 +230,7 @@ def matches(wanted: Wanted, narrowing: Narrowing, *, of_operation: bool = False)
         """
     # PostgreSQL evaluates these subqueries after the limit, so only for the page.
     columns = f"""
-        m.group_id, m.fit, m.axis, m.asked, m.measured, {LATEST},
+        m.group_id, m.fit, m.axis, m.asked, m.measured,
         (select jsonb_array_length(cases) from group_facts where group_id = m.group_id) as case_count,
         (
             select array[s.run_id, s.rank, s.tied::integer] from standings s
@@ -262,7 +261,7 @@ def matched_twins(wanted: Wanted, narrowing: Narrowing) -> Listing[TwinsRow]:
         group by name
     ) t"""
     order = Key("t.place", "bigint"), Key("t.name", "text")
-    columns = f"t.digests as operation_digests, {LATEST}"
+    columns = "t.digests as operation_digests"
     return Listing("matched operations", columns, source, order, args=tuple(bind), row=TwinsRow)
 
 
@@ -300,39 +299,36 @@ async def unmeasured(session: Session, wanted: Wanted, narrowing: Narrowing, lim
     return [row[0] for row in rows]
 
 
-def operations_with(words: Choices) -> Listing[OperationRow]:
+def operations_with(words: Choices) -> Objects:
     """Operations with a word of each set: those that have runs first, and then the closest names."""
     bind = _Arguments()
     conditions, closeness = _by_words(words, bind)
     unrun = "not exists (select from run_facets where operation_digest = f.operation_digest offset 0)"
-    return browsing.operations(None)._replace(
-        name="operations found",
-        source="operation_facts f",
-        joins=f"""
-            cross join lateral (select * from operations where digest = f.operation_digest limit 1) o
-            {browsing.OPERATION.joins}
-        """,
+    return objects(
+        "operations found",
+        "operation_facts f",
+        Key(f"({unrun})::integer::bigint", "bigint"),
+        Key(f"({closeness})::bigint", "bigint"),
+        Key("f.shape_key || ' ' || f.stem", "text"),
+        Key("f.operation_digest", "text"),
+        gives={"operation_facts": "f"},
         where=tuple(conditions),
         args=tuple(bind),
-        order=(
-            Key(f"({unrun})::integer::bigint", "bigint"),
-            Key(f"({closeness})::bigint", "bigint"),
-            Key("f.shape_key || ' ' || f.stem", "text"),
-            Key("f.operation_digest", "text"),
-        ),
+        counted_once=True,
     )
 
 
-async def projects_named(session: Session, start: str, limit: int) -> list[ProjectRow]:
-    """The projects whose name or slug begins so, shortest first."""
-    return await session.fetch(
+async def projects_named(session: Session, start: str, limit: int) -> list[str]:
+    """The digests of the projects whose name or slug begins so, shortest first."""
+    rows = await session.fetch(
         f"""
-        select {browsing.PROJECT.columns}, {LATEST} from projects p {browsing.PROJECT.joins}
+        select p.digest from projects p
         where search_text(array[p.name, p.slug]) like '%' || rtrim(search_text(array[$1::text]), '|') || '%'
         order by length(p.name), p.slug limit {limit:d}
         """,
         re.sub(r"[\\%]", r"\\\g<0>", start),
     )
+    return [row[0] for row in rows]
 
 
 async def runs_with_external_id(session: Session, spellings: Sequence[str], limit: int) -> list[int]:

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import TypedDict
 
-from kernelgraph_db.change_tags import only_runs
+from kernelgraph_db.change_tags import of_each_run
 from kernelgraph_db.database import Session, Transaction
-from kernelgraph_db.paging import Key, Listing
-from kernelgraph_db.queries.community.attestation_counts import PUBLISHED, STANCES
+from kernelgraph_db.paging import Key, Objects, objects
 from kernelgraph_db.queries.community.posts import PostRow
+from kernelgraph_db.selecting.tables import table_of
 
 
 class AttestationRow(PostRow):
@@ -24,24 +23,13 @@ class AttestationRow(PostRow):
     created_at: datetime
 
 
-class SummaryRow(TypedDict):
-    run_id: int
-    reproduced: int
-    could_not_reproduce: int
-    regression_observed: int
-    median_ratio: float | None
-
-
-_NEWEST_FIRST = Listing(
-    "attestations",
-    "attestations.*",
-    "attestations",
-    (Key("attestations.id", "bigint"),),
-    descending=True,
-    row=AttestationRow,
+ATTESTATION = table_of("attestations")
+_NEWEST_FIRST = objects(
+    "attestations", "attestations a", Key("a.id", "bigint"), gives={"attestations": "a"}, descending=True
 )
-PUBLISHED_ON_RUN = _NEWEST_FIRST._replace(where=(PUBLISHED,), parent=Key("run_id", "bigint", is_run=True))
-PUBLISHED_BY_AUTHOR = PUBLISHED_ON_RUN._replace(parent=Key("author_id", "bigint"))
+_PUBLISHED = _NEWEST_FIRST.only("a.state = 'PUBLISHED'")
+PUBLISHED_ON_RUN = _PUBLISHED._replace(source=of_each_run(_PUBLISHED.source)).only("a.run_id = {key}")
+PUBLISHED_BY_AUTHOR = _PUBLISHED.only("a.author_id = {key}")
 
 
 def matching(
@@ -52,7 +40,7 @@ def matching(
     run_id: int | None = None,
     author_id: int | None = None,
     author_ids: tuple[int, ...] | None = None,
-) -> Listing[AttestationRow]:
+) -> Objects:
     """Attestations in any state, newest first."""
     return (
         _NEWEST_FIRST.filter("state = {}", state)
@@ -66,19 +54,6 @@ def matching(
 
 async def by_ids(session: Session, ids: Sequence[int]) -> list[AttestationRow]:
     return await session.fetch("select * from attestations where id = any($1::bigint[])", ids)
-
-
-async def summaries(session: Session, run_ids: Sequence[int]) -> list[SummaryRow]:
-    """How many people take each stance on each run. A run that nobody attested has no row."""
-    return await session.fetch(
-        f"""{only_runs("$1")}
-        select run_id, {STANCES}
-        from attestation_stances
-        where run_id = any($1::bigint[])
-        group by run_id
-        """,
-        run_ids,
-    )
 
 
 async def lock(tx: Transaction, attestation_id: int) -> AttestationRow | None:

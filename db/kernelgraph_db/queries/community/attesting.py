@@ -70,11 +70,12 @@ _POST = f"""
 """
 
 
-async def find_runs(session: Session, references: Sequence[runs.Reference]) -> list[AttestedRunRow | None]:
+async def find_runs(
+    session: Session, references: Sequence[runs.Reference]
+) -> dict[runs.Reference, AttestedRunRow]:
     """The one run that each reference names, with its protocol and the tolerance that curators gave that."""
     rows = await session.fetch(_ATTESTED_RUNS, *zip(*references, strict=True))
-    found = {row["place"]: row for row in rows}
-    return [found.get(place + 1) for place in range(len(references))]
+    return {references[row["place"] - 1]: row for row in rows}
 
 
 async def post(tx: Transaction, posts: Sequence[Post]) -> list[AttestationRow | None]:

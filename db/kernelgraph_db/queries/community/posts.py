@@ -14,6 +14,11 @@ class PostRow(TypedDict):
     state: str
 
 
+def post_in(table: Literal["attestations", "replies"]) -> dict[str, str]:
+    """The columns of a PostRow."""
+    return {name: f"{table}.{name}" for name in PostRow.__annotations__}
+
+
 async def lock_published_by(
     tx: Transaction, table: Literal["attestations", "replies"], person_id: int
 ) -> list[PostRow]:

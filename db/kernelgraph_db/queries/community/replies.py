@@ -5,8 +5,9 @@ from datetime import datetime
 from typing import TypedDict
 
 from kernelgraph_db.database import Session, Transaction
-from kernelgraph_db.paging import Key, Listing
+from kernelgraph_db.paging import Key, Objects, objects
 from kernelgraph_db.queries.community.posts import PostRow
+from kernelgraph_db.selecting.tables import table_of
 
 
 class ReplyRow(PostRow):
@@ -22,18 +23,16 @@ class ContestedRow(TypedDict):
     disputed: bool
 
 
-_ALL = Listing("replies", "replies.*", "replies", (Key("replies.id", "bigint"),), row=ReplyRow)
-PUBLISHED_ON_ATTESTATION = _ALL._replace(
-    where=("state = 'PUBLISHED'",), parent=Key("attestation_id", "bigint")
-)
-STATEMENTS_ON_RUN = _ALL._replace(
-    where=("state = 'PUBLISHED'", "attestation_id is null"), parent=Key("run_id", "bigint")
-)
+REPLY = table_of("replies")
+_ALL = objects("replies", "replies y", Key("y.id", "bigint"), gives={"replies": "y"})
+_PUBLISHED = _ALL.only("y.state = 'PUBLISHED'")
+PUBLISHED_ON_ATTESTATION = _PUBLISHED.only("y.attestation_id = {key}")
+STATEMENTS_ON_RUN = _PUBLISHED.only("y.attestation_id is null", "y.run_id = {key}")
 
 
 def matching(
     *, state: str | None = None, run_id: int | None = None, author_ids: tuple[int, ...] | None = None
-) -> Listing[ReplyRow]:
+) -> Objects:
     """Replies and statements in any state, newest first."""
     return (
         _ALL._replace(descending=True)

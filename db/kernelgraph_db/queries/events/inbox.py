@@ -78,16 +78,9 @@ async def mark_read_through(tx: Transaction, user_id: int, position: int) -> Non
     await tx.execute(query, user_id, position)
 
 
-async def followed(session: Session, asked: Sequence[tuple[int, str]]) -> dict[tuple[int, str], bool]:
-    """Those of these accounts and topics where the one follows the other."""
-    rows = await session.fetch(
-        """
-        select user_id, topic from unnest($1::bigint[], $2::text[]) as asked (who, what),
-            lateral (select * from follows where user_id = who and topic = what limit 1) found
-        """,
-        *zip(*asked, strict=True),
-    )
-    return {(row["user_id"], row["topic"]): True for row in rows}
+def followed(type_name: str) -> str:
+    """SQL for whether the caller follows an object of this type."""
+    return f"exists (select from follows where user_id = {{viewer.id}} and topic = '{type_name}:' || {{key}})"
 
 
 async def follow(tx: Transaction, user_id: int, topic: str) -> int | None:

@@ -5,13 +5,13 @@ from datetime import datetime
 from typing import TypedDict
 
 from kernelgraph_db.database import Session, Transaction
-from kernelgraph_db.paging import Key, Listing
+from kernelgraph_db.paging import Key, objects
 from kernelgraph_db.queries.catalog import runs
 from kernelgraph_db.queries.catalog.advisory_scope import covers
-from kernelgraph_db.queries.catalog.browsing import LATEST, CatalogRow
+from kernelgraph_db.selecting.tables import table_of
 
 
-class AdvisoryRow(CatalogRow):
+class AdvisoryRow(TypedDict):
     id: int
     protocol_digest: str
     title: str
@@ -24,26 +24,38 @@ class AdvisoryRow(CatalogRow):
     withdrawal_reason: str | None
 
 
-class GroupAdvisoryRow(TypedDict):
-    group_id: int
-    advisory_id: int
-
-
 class RunIdRow(TypedDict):
     run_id: int
 
 
-_COLUMNS = f"""
+_COLUMNS = """
     id, protocol_digest, title, body, operation_digest, observed_after, observed_before, issued_at,
-    withdrawn_at, withdrawal_reason, {LATEST}
+    withdrawn_at, withdrawal_reason
 """
 _COVERS = covers("a")
 
-NEWEST_FIRST = Listing(
-    "advisories", _COLUMNS, "advisories", (Key("id", "bigint"),), descending=True, row=AdvisoryRow
+ADVISORY = table_of("advisories")
+NEWEST_FIRST = objects(
+    "advisories", "advisories a", Key("a.id", "bigint"), gives={"advisories": "a"}, descending=True
 )
-COVERED_RUNS = runs.runs_of("protocol")._replace(
-    source=f"advisories a join run_facets f on {_COVERS}", parent=Key("a.id", "bigint")
+_IN_FORCE = NEWEST_FIRST.only("a.withdrawn_at is null")
+_ON_RUN = covers("a", "{{run_facets.{}}}")
+
+ON_PROTOCOL = _IN_FORCE.only("a.protocol_digest = {key}")
+ON_RUN = _IN_FORCE.only(_ON_RUN)
+ON_GROUP = _IN_FORCE.only(
+    "a.protocol_digest = {comparison_groups.protocol_digest}",
+    f"""exists (
+        select from runs r join run_facets f on f.run_id = r.id where r.group_id = {{key}} and {_COVERS}
+        offset 0
+    )""",
+)
+NAMES_ON_RUN = f"""array(
+    select 'advisory ' || a.id || ': ' || a.title from advisories a
+    where {" and ".join(ON_RUN.where)} order by a.id desc
+)"""
+COVERED_RUNS = runs.BY_FACET._replace(source=f"advisories a join run_facets f on {_COVERS}").only(
+    "a.id = {key}"
 )
 
 
@@ -63,20 +75,6 @@ async def in_force(session: Session, protocol_digests: Sequence[str]) -> list[Ad
         where protocol_digest = any($1::text[]) and withdrawn_at is null order by id desc
         """,
         protocol_digests,
-    )
-
-
-async def in_force_in_groups(session: Session, group_ids: Sequence[int]) -> list[GroupAdvisoryRow]:
-    """Each pair of a group and an advisory that covers at least one of its runs."""
-    return await session.fetch(
-        f"""
-        select g.id as group_id, a.id as advisory_id
-        from comparison_groups g join advisories a using (protocol_digest)
-        where g.id = any($1::bigint[]) and a.withdrawn_at is null and exists (
-            select from runs r join run_facets f on f.run_id = r.id where r.group_id = g.id and {_COVERS}
-        )
-        """,
-        group_ids,
     )
 
 

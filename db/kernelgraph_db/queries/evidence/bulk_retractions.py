@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import TypedDict
 
 from kernelgraph_db.database import Session, Transaction
-from kernelgraph_db.paging import Listing
-from kernelgraph_db.queries.catalog.runs import RUNS_OF_GROUP, RunRow
+from kernelgraph_db.paging import Objects
+from kernelgraph_db.queries.catalog.runs import BY_COLUMN
 
 
 class RecordChangeRow(TypedDict):
@@ -15,8 +15,8 @@ class RecordChangeRow(TypedDict):
     previous_id: int | None
 
 
-def runs_among(run_ids: Sequence[int]) -> Listing[RunRow]:
-    return RUNS_OF_GROUP._replace(parent=None).filter("r.id = any({}::bigint[])", tuple(run_ids))
+def runs_among(run_ids: Sequence[int]) -> Objects:
+    return BY_COLUMN.filter("r.id = any({}::bigint[])", tuple(run_ids))
 
 
 async def retract_all(

@@ -49,6 +49,8 @@ IMPLEMENTATIONS = DisplayTable(
 )
 WORKLOADS = DisplayTable("workload_displays", "workloads", ("digest",))
 OPERATIONS = DisplayTable("operation_displays", "operations", ("digest", "slug", "name"), also="m.name")
+PROTOCOLS = DisplayTable("protocol_displays", "protocols", ("digest",))
+ENVIRONMENTS = DisplayTable("environment_displays", "environments", ("digest",))
 PROJECTS = DisplayTable("project_displays", "projects", ("digest",))
 
 _STAGED_IMPLEMENTATIONS = """

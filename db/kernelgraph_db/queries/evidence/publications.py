@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from kernelgraph_db.database import Transaction
-from kernelgraph_db.queries.catalog.browsing import LATEST_PUBLICATION
+from kernelgraph_db.selecting.statements import LATEST_PUBLICATION
 
 
 async def lock(tx: Transaction) -> None:

@@ -1,11 +1,11 @@
 """Signed reruns."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from typing import TypedDict
 
 from kernelgraph_db.database import Session, Transaction
-from kernelgraph_db.paging import Key, Listing
+from kernelgraph_db.paging import Key, objects
+from kernelgraph_db.selecting.tables import table_of
 
 
 class RerunRow(TypedDict):
@@ -32,30 +32,30 @@ class SubjectRow(JudgedRunRow):
     protocol_digest: str
 
 
-class HistoryRow(TypedDict):
-    run_id: int
-    stored_at: datetime
-    level: str
-    disputed: bool
-    rerun_id: int | None
-    reason: str | None
-
-
 _COLUMNS = "id, run_id, runner_id, envelope, observed_at, recorded_at, agreement"
 
-OF_RUN = Listing(
+RERUN = table_of("reruns")
+OF_RUN = objects(
     "reruns",
-    _COLUMNS,
-    "reruns",
-    (Key("id", "bigint"),),
+    "reruns n",
+    Key("n.id", "bigint"),
+    gives={"reruns": "n"},
     descending=True,
-    parent=Key("run_id", "bigint"),
-    row=RerunRow,
+    where=("n.run_id = {key}",),
 )
-
-
-async def by_ids(session: Session, ids: Sequence[int]) -> list[RerunRow]:
-    return await session.fetch(f"select {_COLUMNS} from reruns where id = any($1::bigint[])", ids)
+# A run's levels, oldest first. One that was published with no other level starts as REPORTED.
+EVIDENCE_HISTORY = objects(
+    "evidence history",
+    """(
+        select id, publication, level, disputed, rerun_id, reason from evidence_changes where run_id = {key}
+        union all
+        select 0, {runs.publication}, 'REPORTED', false, null, null where not exists (
+            select from evidence_changes where run_id = {key} and publication = {runs.publication}
+        )
+    ) c""",
+    Key("c.id", "bigint"),
+    gives={"change": "c", "change.at": "(select stored_at from publications where id = c.publication)"},
+)
 
 
 async def by_payload(session: Session, runner_id: int, payload_hash: str) -> RerunRow | None:
@@ -120,25 +120,3 @@ async def groups_rerun_by(session: Session, runner_id: int) -> list[int]:
         runner_id,
     )
     return [row["group_id"] for row in rows]
-
-
-async def evidence_histories(session: Session, run_ids: Sequence[int]) -> list[HistoryRow]:
-    """Each run's levels, oldest first. A run that was published with no other level starts as REPORTED."""
-    return await session.fetch(
-        """
-        select run_id, stored_at, level, disputed, rerun_id, reason
-        from (
-            select run_id, id, publication, level, disputed, rerun_id, reason
-            from evidence_changes where run_id = any($1::bigint[])
-            union all
-            select id, 0, publication, 'REPORTED', false, null, null
-            from runs
-            where id = any($1::bigint[]) and not exists (
-                select from evidence_changes where run_id = runs.id and publication = runs.publication
-            )
-        ) as changes
-        join publications on publications.id = changes.publication
-        order by run_id, changes.id
-        """,
-        run_ids,
-    )

@@ -5,7 +5,8 @@ from datetime import datetime
 from typing import TypedDict
 
 from kernelgraph_db.database import Session, Transaction
-from kernelgraph_db.paging import Key, Listing
+from kernelgraph_db.paging import Key, objects
+from kernelgraph_db.selecting.tables import table_of
 
 
 class RunnerRow(TypedDict):
@@ -20,7 +21,8 @@ class RunnerRow(TypedDict):
 
 _COLUMNS = "id, name, operator, public_key, registered_at, revoked_at, revocation_reason"
 
-NEWEST_FIRST = Listing("runners", _COLUMNS, "runners", (Key("id", "bigint"),), descending=True, row=RunnerRow)
+RUNNER = table_of("runners")
+NEWEST_FIRST = objects("runners", "runners n", Key("n.id", "bigint"), gives={"runners": "n"}, descending=True)
 
 
 async def by_ids(session: Session, ids: Sequence[int]) -> list[RunnerRow]:

@@ -15,6 +15,11 @@ _COLUMNS = """
 """
 _BY_ID = (Key("id", "bigint"),)
 
+SUBMITTER_OF_RUN = """(
+    select submitter_id from submitted_runs join submissions on submissions.id = submission_id
+    where run_id = {key} limit 1
+)"""
+
 
 class SubmissionRow(TypedDict):
     id: int
@@ -154,18 +159,6 @@ async def published_runs(session: Session, ids: Sequence[int]) -> dict[int, list
         ids,
     )
     return {row["submission_id"]: row["run_ids"] for row in rows}
-
-
-async def submitters(session: Session, run_ids: Sequence[int]) -> dict[int, int]:
-    rows = await session.fetch(
-        """
-        select run_id, submitter_id
-        from submitted_runs join submissions on submissions.id = submission_id
-        where run_id = any($1::bigint[])
-        """,
-        run_ids,
-    )
-    return {row["run_id"]: row["submitter_id"] for row in rows}
 
 
 async def imported_sources(session: Session) -> set[str]:

@@ -7,17 +7,16 @@ from uuid import UUID
 
 from kernelgraph_db.database import Session
 from kernelgraph_db.paging import Key, Listing
-from kernelgraph_db.queries.catalog.browsing import LATEST, CatalogRow, Lookup, ManifestRow
 
-_COLUMNS = f"""
+_COLUMNS = """
     r.digest, r.group_key, r.model, r.benchmark, r.scenario, r.accelerator, r.rank, r.source, r.retracted_at,
-    r.retraction_reason, r.manifest, {LATEST},
+    r.retraction_reason, r.manifest,
     (select min(digest) from serving_runs where supersedes = r.digest) as superseded_by
 """
 _UNRANKED = 2**31
 
 
-class ServingRunRow(CatalogRow):
+class ServingRunRow(TypedDict):
     digest: str
     group_key: str
     model: str
@@ -46,8 +45,6 @@ class ChoicesRow(TypedDict):
     accelerators: list[str]
 
 
-PART = Lookup("digest, manifest", "serving_parts", "m", row=ManifestRow)
-
 RANKING = Listing(
     "serving-ranking",
     _COLUMNS,
@@ -56,6 +53,7 @@ RANKING = Listing(
     where=("r.rank is not null",),
     parent=Key("r.group_key", "text"),
     row=ServingRunRow,
+    counted_once=True,
 )
 
 
@@ -86,7 +84,7 @@ def runs(model: str | None, scenario: str | None, accelerator: str | None) -> Li
         Key("r.digest", "text"),
     )
     return (
-        Listing("serving-runs", _COLUMNS, "serving_runs r", order, row=ServingRunRow)
+        Listing("serving-runs", _COLUMNS, "serving_runs r", order, row=ServingRunRow, counted_once=True)
         .filter(_called("model", "model_slug", "benchmark"), model)
         .filter("r.scenario = lower({})", scenario)
         .filter(_called("accelerator"), accelerator)
@@ -127,3 +125,9 @@ async def choices(session: Session) -> ChoicesRow:
         """
     )
     return rows[0]
+
+
+async def parts(session: Session, digests: Sequence[str]) -> dict[str, str]:
+    """The manifests that serving runs name, by digest."""
+    query = "select digest, manifest from serving_parts where digest = any($1::text[])"
+    return {row[0]: row[1] for row in await session.fetch(query, digests)}

@@ -47,7 +47,7 @@ async def test_each_post_of_a_batch_has_its_own_outcome(services, runs, post, su
         post(bob, "Keyed.", runs[1], key="k"),
         post(ann, "Second.", runs[2], key="k"),
         post(bob, "Changed.", key="k"),
-        post(ann, "Third."),
+        post(ann, "Third.", runs[2]),
     )
     assert (lost, changed, third) == ("NOT_FOUND", "CONFLICT", "RATE_LIMITED")
     assert dict(repeat) == dict(keyed)

@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from kernelgraph.graph.context import Context, Loader
+from kernelgraph.graph.context import Context
 from kernelgraph.graph.declare import described
+from kernelgraph.graph.loaders import Loader
 from kernelgraph.workflows.accounts.references import accounts_named
 
 Author = Annotated[

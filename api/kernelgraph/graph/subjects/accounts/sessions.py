@@ -6,10 +6,11 @@ from functools import partial
 from strawberry import ID
 
 from kernelgraph.graph.context import Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, field_of, input_type, object_type
 from kernelgraph.graph.ids import global_id, row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
+from kernelgraph.graph.pagination import Connection, connection
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
 from kernelgraph.workflows.accounts import sessions as workflow
 from kernelgraph.workflows.actors import Actor
@@ -41,15 +42,10 @@ def _session_from(actor: Actor | None, row: SessionRow) -> Session:
 def sessions(
     root: Viewer,
     info: Info,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
+    paging: Paging,
 ) -> Connection[Session]:
     """The caller's live sessions, newest first."""
-    return connection(
-        info, listing(root.actor.user_id), partial(_session_from, root.actor), first, after, last, before
-    )
+    return connection(info, listing(root.actor.user_id), partial(_session_from, root.actor), paging)
 
 
 @input_type

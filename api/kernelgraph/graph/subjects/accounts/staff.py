@@ -8,34 +8,31 @@ from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, described, field_of, input_type, object_type
 from kernelgraph.graph.ids import row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
-from kernelgraph.graph.subjects.accounts.users import User, load_user, user_from
+from kernelgraph.graph.pagination import Connection
+from kernelgraph.graph.stored.declarations import lists
+from kernelgraph.graph.subjects.accounts.users import User
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.accounts import staff as workflow
 from kernelgraph.workflows.actors import StaffRole, require
 from kernelgraph.workflows.errors import invalid
+from kernelgraph_db.paging import Objects
 from kernelgraph_db.queries.accounts.users import listing
 
 
 @field_of(Review)
+@lists(Connection[User])
 def users(
     root: Review,
-    info: Info,
     search: Annotated[
         str | None, described("Only those with this text in login or name, in any case.")
     ] = None,
     role: Annotated[StaffRole | None, described("Only those who were granted this role.")] = None,
     staff: Annotated[bool | None, described("Only staff, or only those who are not.")] = None,
     suspended: Annotated[bool | None, described("Only the suspended, or only those who are not.")] = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
-) -> Connection[User]:
+) -> Objects:
     """Accounts, newest first. Needs MODERATOR."""
     require(root.actor, StaffRole.MODERATOR)
-    found = listing(search, role.value if role else None, staff, suspended)
-    return connection(info, found, user_from, first, after, last, before)
+    return listing(search, role.value if role else None, staff, suspended)
 
 
 @input_type
@@ -75,7 +72,7 @@ async def suspend_user(info: Info, input: ModerateUserInput) -> UserPayload | No
     hidden = await workflow.suspend(
         context.services, context.actor, user_id, input.reason, hide_posts=input.hide_posts
     )
-    return UserPayload(user=await load_user(context, user_id), posts_hidden=hidden)
+    return UserPayload(user=User.of(user_id), posts_hidden=hidden)
 
 
 @mutation
@@ -105,4 +102,4 @@ async def revoke_role(info: Info, input: RoleInput) -> UserPayload | None:
 
 
 async def _changed(info: Info, user_id: int) -> UserPayload:
-    return UserPayload(user=await load_user(info.context, user_id))
+    return UserPayload(user=User.of(user_id))

@@ -7,10 +7,11 @@ from typing import Annotated
 from strawberry import ID
 
 from kernelgraph.graph.context import Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, enum_type, field_of, input_type, object_type
 from kernelgraph.graph.ids import global_id, row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
+from kernelgraph.graph.pagination import Connection, connection
 from kernelgraph.graph.retries import idempotency_key_field
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
 from kernelgraph.workflows.accounts import tokens
@@ -64,21 +65,15 @@ def _token_from(row: TokenRow) -> ApiToken:
 def api_tokens(
     root: Viewer,
     info: Info,
+    paging: Paging,
     state: Annotated[ApiTokenState | None, described("Only those in this state.")] = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
 ) -> Connection[ApiToken]:
     """The caller's tokens, newest first."""
     return connection(
         info,
         listing(root.actor.user_id, state.value if state else None),
         _token_from,
-        first,
-        after,
-        last,
-        before,
+        paging,
     )
 
 

@@ -2,14 +2,13 @@
 
 from datetime import datetime
 from enum import Enum
+from typing import Annotated, TypeAlias
 
-import strawberry
-
-from kernelgraph.graph.context import Context, Info
-from kernelgraph.graph.declare import attribute, enum_type, field, object_type
-from kernelgraph.graph.ids import row_number
-from kernelgraph.graph.roots import Node, node_loader
-from kernelgraph.graph.row_loaders import objects_by_id
+from kernelgraph.graph.context import Info
+from kernelgraph.graph.declare import Sql, attribute, enum_type, field, object_type
+from kernelgraph.graph.roots import Node
+from kernelgraph.graph.stored.declarations import column, public_node, stored_type
+from kernelgraph.graph.stored.objects import Stored
 from kernelgraph.workflows.accounts import staff
 from kernelgraph.workflows.actors import StaffRole, in_order, staff_roles
 from kernelgraph_db.queries.accounts import users
@@ -49,74 +48,56 @@ class Suspension:
     reason: str = attribute("Why, in the moderator's words.")
 
 
-@object_type
-class User(Node):
+_Account: TypeAlias = Annotated[UserRow, Sql(users.USER_ROW)]
+
+
+@stored_type(users.USER)
+class User(Stored, Node):
     """A person's account."""
 
-    row: strawberry.Private[UserRow]
-    login: str = attribute("A label from the provider. It can change and need not be unique: go by `id`.")
-    name: str | None = attribute("The name that the provider gave, if any.")
-
-    def key(self) -> int:
-        return self.row["id"]
-
-    @field
-    def provider(self) -> SignInProvider:
-        """Who vouches for the account. It tells apart two accounts with one login."""
-        return SignInProvider(self.row["provider"].partition(":")[0])
+    login: str = column(
+        "users.login", "A label from the provider. It can change and need not be unique: go by `id`."
+    )
+    name: str | None = column("users.name", "The name that the provider gave, if any.")
+    provider: SignInProvider = column(
+        "split_part({users.provider}, ':', 1)",
+        "Who vouches for the account. It tells apart two accounts with one login.",
+    )
+    created_at: datetime = column("users.created_at", "When the account was made.")
 
     @field
-    def created_at(self) -> datetime:
-        """When the account was made."""
-        return self.row["created_at"]
-
-    @field
-    def roles(self, info: Info) -> list[StaffRole] | None:
+    @staticmethod
+    def roles(info: Info, account: _Account) -> list[StaffRole] | None:
         """The staff roles granted to the account. Null to all but its holder and staff."""
-        shown = staff.can_see_privately(info.context.actor, self.row)
-        return in_order(staff_roles(self.row["roles"])) if shown else None
+        shown = staff.can_see_privately(info.context.actor, account)
+        return in_order(staff_roles(account["roles"])) if shown else None
 
     @field
-    def suspension(self, info: Info) -> Suspension | None:
+    @staticmethod
+    def suspension(info: Info, account: _Account) -> Suspension | None:
         """The suspension in force. Null to all but the account's holder and staff."""
-        at, reason = self.row["suspended_at"], self.row["suspension_reason"]
-        if at is None or reason is None or not staff.can_see_privately(info.context.actor, self.row):
+        at, reason = account["suspended_at"], account["suspension_reason"]
+        if at is None or reason is None or not staff.can_see_privately(info.context.actor, account):
             return None
         return Suspension(at=at, reason=reason)
 
     @field
-    def viewer_can_suspend(self, info: Info) -> bool:
+    @staticmethod
+    def viewer_can_suspend(info: Info, account: _Account) -> bool:
         """Whether `suspendUser` is open to the caller."""
-        return staff.can_suspend(info.context.actor, self.row)
+        return staff.can_suspend(info.context.actor, account)
 
     @field
-    def viewer_can_reinstate(self, info: Info) -> bool:
+    @staticmethod
+    def viewer_can_reinstate(info: Info, account: _Account) -> bool:
         """Whether `reinstateUser` is open to the caller."""
-        return staff.can_reinstate(info.context.actor, self.row)
+        return staff.can_reinstate(info.context.actor, account)
 
     @field
-    def viewer_can_manage_roles(self, info: Info) -> bool:
+    @staticmethod
+    def viewer_can_manage_roles(info: Info) -> bool:
         """Whether `grantRole` and `revokeRole` are open to the caller."""
         return staff.can_manage_roles(info.context.actor)
 
 
-def user_from(row: UserRow) -> User:
-    return User(row=row, login=row["login"], name=row["name"])
-
-
-_users = objects_by_id(users.by_ids, user_from)
-
-
-async def load_user(context: Context, user_id: int | None) -> User | None:
-    """None for a deleted account, as for no account."""
-    return None if user_id is None else await context.load(_users, user_id)
-
-
-async def load_users(context: Context, user_ids: list[int]) -> list[User]:
-    """Deleted accounts are left out."""
-    return [user for user in await context.load_many(_users, user_ids) if user]
-
-
-@node_loader("User")
-async def _user_node(context: Context, key: str) -> User | None:
-    return await load_user(context, row_number(key))
+public_node(User)

@@ -6,7 +6,7 @@ from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, field, field_of, input_type, object_type
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.roots import Node, Query, node_loader
-from kernelgraph.graph.subjects.accounts.users import User, load_user
+from kernelgraph.graph.subjects.accounts.users import User
 from kernelgraph.workflows.accounts import users as workflow
 from kernelgraph.workflows.actors import Actor, StaffRole, in_order
 from kernelgraph.workflows.errors import Unauthenticated
@@ -22,9 +22,9 @@ class Viewer(Node):
         return self.actor.user_id
 
     @field
-    async def user(self, info: Info) -> User:
+    def user(self) -> User:
         """The caller's account."""
-        user = await load_user(info.context, self.actor.user_id)
+        user = User.of(self.actor.user_id)
         if user is None:
             raise Unauthenticated("This account was deleted.")
         return user

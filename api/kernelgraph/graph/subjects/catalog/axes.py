@@ -1,17 +1,16 @@
 """Typed axes: how an operation declares them, and their sizes in its workloads."""
 
 from enum import Enum
-from typing import Any
+from typing import Annotated
 
 import orjson
 
-from kernelgraph.graph.context import Context, Info, Loader
-from kernelgraph.graph.declare import attribute, enum_type, field_of, object_type
-from kernelgraph.graph.execution.projections import reads
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last
-from kernelgraph.graph.subjects.catalog.loading import catalog_connection
-from kernelgraph.graph.subjects.catalog.operations import Operation, overview
+from kernelgraph.graph.declare import Sql, attribute, enum_type, field_of, object_type
+from kernelgraph.graph.pagination import Connection
+from kernelgraph.graph.stored.declarations import column, extends, lists
+from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.workloads import Workload
+from kernelgraph_db.paging import Objects
 from kernelgraph_db.queries.catalog import axes
 
 
@@ -50,19 +49,13 @@ class AxisSizes:
     )
 
 
-async def _load_cases(context: Context, digests: list[str]) -> dict[str, Any]:
-    stored = await axes.cases_of_workloads(context.db, digests)
-    return {digest: orjson.loads(text) for digest, text in stored.items()}
-
-
-_CASES = Loader(_load_cases)
-
-
 @field_of(Operation, name="axes")
-@reads("operation_axes", "operation_manifest")
-async def axes_of_operation(root: Operation, info: Info) -> list[Axis]:
+def axes_of_operation(
+    names: Annotated[list[str], Sql("operation_facts.axes")],
+    declarations: Annotated[str, Sql("operation_displays.axes")],
+) -> list[Axis]:
     """Its axes, in the order in which its tensors first use them."""
-    declared = root.document["spec"]["axes"]
+    declared = orjson.loads(declarations)
     return [
         Axis(
             name=name,
@@ -70,37 +63,28 @@ async def axes_of_operation(root: Operation, info: Info) -> list[Axis]:
             value=declared[name].get("value"),
             expression=declared[name].get("expression"),
         )
-        for name in await overview(info.context, root, "operation_axes")
+        for name in names
     ]
 
 
-@field_of(Operation)
-@reads("operation_main_axis")
-async def main_axis(root: Operation, info: Info) -> str | None:
-    """The first variable axis whose size differs between its measured cases, or else the first."""
-    name: str | None = await overview(info.context, root, "operation_main_axis")
-    return name
+@extends(Operation)
+class _MainAxis:
+    main_axis: str | None = column(
+        "operation.main_axis",
+        "The first variable axis whose size differs between its measured cases, or else the first.",
+    )
 
 
 @field_of(Workload, name="axes")
-async def axes_of_workload(root: Workload, info: Info) -> list[AxisSizes]:
+def axes_of_workload(stored: Annotated[str, Sql("{workload_facts.cases}::text")]) -> list[AxisSizes]:
     """The sizes of each axis, by name. Constant and derived axes appear once the operation is imported."""
-    cases = await info.context.load_existing(_CASES, root.digest)
+    cases = orjson.loads(stored)
     names = sorted({name for case in cases for name in case})
     return [AxisSizes(name=name, values=[case.get(name) for case in cases]) for name in names]
 
 
 @field_of(Operation)
-@reads()
-def workloads(
-    root: Operation,
-    info: Info,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
-) -> Connection[Workload]:
+@lists(Connection[Workload])
+def workloads() -> Objects:
     """Its workloads, by their variable axes as numbers. Suites come last."""
-    return catalog_connection(
-        info, axes.WORKLOADS_OF_OPERATION, Workload.of, first, after, last, before, parent=root.digest
-    )
+    return axes.WORKLOADS_OF_OPERATION

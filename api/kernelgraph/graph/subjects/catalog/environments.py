@@ -1,87 +1,52 @@
 """Execution environments: the hardware and software that a run was measured on."""
 
-from typing import Annotated, Self
-
-import orjson
-import strawberry
+from typing import Annotated
 
 from kernelgraph.domain.catalog.gpus import gpus_named
-from kernelgraph.domain.catalog.names import title_of
-from kernelgraph.graph.context import Context, Info, Loader
-from kernelgraph.graph.declare import attribute, described, field_of, object_type
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last
-from kernelgraph.graph.roots import Node, Query, node_loader
+from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.declare import described, field_of
+from kernelgraph.graph.loaders import Loader
+from kernelgraph.graph.pagination import Connection
+from kernelgraph.graph.roots import Node, Query
 from kernelgraph.graph.scalars import JSON
-from kernelgraph.graph.subjects.catalog.loading import (
-    catalog_connection,
-    latest_publication,
-    lookup_loader,
-    manifest_weight,
-)
-from kernelgraph_db.queries.catalog import browsing
-from kernelgraph_db.queries.catalog.browsing import ManifestRow
+from kernelgraph.graph.stored.declarations import column, lists, public_node, stored_type
+from kernelgraph.graph.stored.objects import Stored
+from kernelgraph_db.paging import Objects
+from kernelgraph_db.queries.catalog import browsing, tables
 from kernelgraph_db.queries.catalog.gpus import GpuFilter
 
 
-@object_type
-class Environment(Node):
+@stored_type(tables.ENVIRONMENT, remembered=True)
+class Environment(Stored, Node):
     """The machine and the software stack of a run."""
 
-    weight: strawberry.Private[int]
-
-    digest: str = attribute("The digest of the manifest.")
-    title: str = attribute("The manifest's title, or else its name.")
-    vendor: str = attribute("The GPU's maker, as in `nvidia`.")
-    gpu: str = attribute("The GPU product, as in `NVIDIA B200`.")
-    architecture: str = attribute("The GPU's architecture, as in `sm_100`.")
-    driver: str | None = attribute("The driver's version.")
-    cuda_toolkit: str | None = attribute("The CUDA toolkit's version.")
-    libraries: JSON = attribute("An object that gives each library's version by its name.")
-    manifest: JSON = attribute("The manifest as it was first published.")
-
-    @classmethod
-    def of(cls, row: ManifestRow) -> Self:
-        manifest = orjson.loads(row["manifest"])
-        hardware, software = manifest["spec"]["hardware"], manifest["spec"]["software"]
-        return cls(
-            weight=manifest_weight(row["manifest"]),
-            digest=row["digest"],
-            title=title_of(manifest["metadata"]),
-            vendor=hardware["vendor"],
-            gpu=hardware["product"],
-            architecture=hardware["architecture"],
-            driver=software.get("driver"),
-            cuda_toolkit=software.get("cudaToolkit"),
-            libraries=software.get("libraries", {}),
-            manifest=manifest,
-        )
-
-    def key(self) -> str:
-        return self.digest
+    digest: str = column("{key}", "The digest of the manifest.")
+    title: str = column("environment_displays.title", "The manifest's title, or else its name.")
+    vendor: str = column("environment_displays.vendor", "The GPU's maker, as in `nvidia`.")
+    gpu: str = column("environment_displays.gpu", "The GPU product, as in `NVIDIA B200`.")
+    architecture: str = column("environment_displays.architecture", "The GPU's architecture, as in `sm_100`.")
+    driver: str | None = column("environment_displays.driver", "The driver's version.")
+    cuda_toolkit: str | None = column("environment_displays.cuda_toolkit", "The CUDA toolkit's version.")
+    libraries: JSON = column(
+        "environment_displays.libraries", "An object that gives each library's version by its name."
+    )
+    manifest: JSON = column("environments.manifest", "The manifest as it was first published.")
 
 
-ENVIRONMENTS = lookup_loader(browsing.ENVIRONMENT, Environment.of, lambda environment: environment.weight)
-
-
-@node_loader("Environment")
-async def load_environment(context: Context, digest: str) -> Environment | None:
-    return await context.load(ENVIRONMENTS, digest)
+public_node(Environment)
 
 
 @field_of(Query)
-async def environment(
-    info: Info, digest: Annotated[str, described("The whole digest.")]
-) -> Environment | None:
+def environment(digest: Annotated[str, described("The whole digest.")]) -> Environment | None:
     """One environment, or null."""
-    return await load_environment(info.context, digest)
+    return Environment(digest)
 
 
 @field_of(Query)
-def environments(
-    info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-) -> Connection[Environment]:
+@lists(Connection[Environment])
+def environments() -> Objects:
     """Every environment, by digest."""
-    return catalog_connection(info, browsing.ENVIRONMENTS, Environment.of, first, after, last, before)
+    return browsing.ENVIRONMENTS
 
 
 @field_of(Query)
@@ -100,7 +65,6 @@ async def gpu_filter(context: Context, name: str | None) -> GpuFilter | None:
 
 
 async def known_gpus(context: Context) -> list[str]:
-    await latest_publication(context)
     return await context.load_existing(_gpus, None)
 
 

@@ -3,23 +3,20 @@
 from typing import Annotated
 
 from kernelgraph.domain.catalog.gpus import usual_name
-from kernelgraph.graph.context import Context, Info, Loader
-from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
-from kernelgraph.graph.execution.projections import projected, reads
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, list_connection
+from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.cursors import Paging
+from kernelgraph.graph.declare import Sql, attribute, described, field, field_of, object_type
+from kernelgraph.graph.loaders import Loader
+from kernelgraph.graph.pagination import Connection, list_connection
 from kernelgraph.graph.roots import Node, Query, node_loader
+from kernelgraph.graph.stored.declarations import lists
+from kernelgraph.graph.stored.reading import count
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter, known_gpus
-from kernelgraph.graph.subjects.catalog.operations import Operation, overview
-from kernelgraph.graph.subjects.catalog.rankings.records import (
-    Held,
-    RecordEvent,
-    count_held,
-    record_connection,
-)
+from kernelgraph.graph.subjects.catalog.operations import Operation
+from kernelgraph.graph.subjects.catalog.rankings.records import Held, RecordEvent, held_or_all
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import run_connection
-from kernelgraph.graph.subjects.catalog.stored_fields import RUN
-from kernelgraph_db.queries.catalog import records, runs
+from kernelgraph_db.paging import Objects
+from kernelgraph_db.queries.catalog import operation_overview, records, runs
 
 
 @object_type
@@ -32,32 +29,22 @@ class Gpu(Node):
         return self.name
 
     @field
-    @projected(RUN)
-    async def runs(
-        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-    ) -> Connection[Run]:
+    @lists(Connection[Run])
+    async def runs(self, info: Info) -> Objects:
         """The runs measured on it, newest observation first."""
-        listing = runs.filtered_runs(gpu=await gpu_filter(info.context, self.name))
-        return run_connection(info, listing, first, after, last, before)
+        return runs.filtered_runs(gpu=await gpu_filter(info.context, self.name))
 
     @field
-    async def records(
-        self,
-        info: Info,
-        held: Held = False,
-        first: First = None,
-        after: After = None,
-        last: Last = None,
-        before: Before = None,
-    ) -> Connection[RecordEvent]:
+    @lists(Connection[RecordEvent])
+    async def records(self, info: Info, held: Held = False) -> Objects:
         """The records set on it, newest first."""
-        listing = records.filtered_records(gpu=await gpu_filter(info.context, self.name))
-        return record_connection(info, listing, held, first, after, last, before)
+        return held_or_all(records.filtered_records(gpu=await gpu_filter(info.context, self.name)), held)
 
     @field
     async def records_held(self, info: Info) -> int:
         """How many of its groups have a record now."""
-        return await count_held(info, records.filtered_records(gpu=await gpu_filter(info.context, self.name)))
+        on_it = records.filtered_records(gpu=await gpu_filter(info.context, self.name))
+        return await count(info.context, records.still_held(on_it), None)
 
 
 async def _load_usual_names(context: Context, _: list[None]) -> dict[None, dict[str, str]]:
@@ -86,9 +73,7 @@ async def gpu(info: Info, name: Annotated[str, described("As in `NVIDIA B200` or
 
 
 @field_of(Query)
-async def all_gpus(
-    info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-) -> Connection[Gpu]:
+async def all_gpus(info: Info, paging: Paging) -> Connection[Gpu]:
     """Every GPU, by name."""
     found = await _gpus_of(info.context, await known_gpus(info.context))
     return list_connection(
@@ -98,15 +83,13 @@ async def all_gpus(
         lambda each: (each.name,),
         ["text"],
         lambda each: each,
-        first,
-        after,
-        last,
-        before,
+        paging,
     )
 
 
 @field_of(Operation, name="gpus")
-@reads("operation_gpus")
-async def gpus_of_operation(root: Operation, info: Info) -> list[Gpu]:
+async def gpus_of_operation(
+    info: Info, products: Annotated[list[str], Sql(operation_overview.GPUS)]
+) -> list[Gpu]:
     """The GPUs that it has runs on, by name."""
-    return await _gpus_of(info.context, await overview(info.context, root, "operation_gpus"))
+    return await _gpus_of(info.context, products)

@@ -3,8 +3,9 @@
 from datetime import datetime
 
 from kernelgraph.domain.catalog.source_readings import ReadingOutcome
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, enum_type, field_of, object_type
+from kernelgraph.graph.loaders import Loader
 from kernelgraph.graph.subjects.catalog.sources import Source
 from kernelgraph_db.queries.catalog import source_readings
 from kernelgraph_db.queries.catalog.source_readings import LastReadingRow
@@ -40,7 +41,7 @@ _LAST_READINGS = Loader(_load_last_readings)
 @field_of(Source)
 async def last_reading(root: Source, info: Info) -> SourceReading | None:
     """The newest reading. Null for a source whose runs came only with imports or submissions."""
-    row = await info.context.load(_LAST_READINGS, root.slug)
+    row = await info.context.load(_LAST_READINGS, root.row_id)
     if row is None:
         return None
     return SourceReading(
@@ -56,5 +57,5 @@ async def last_reading(root: Source, info: Info) -> SourceReading | None:
 @field_of(Source)
 async def last_success_at(root: Source, info: Info) -> datetime | None:
     """When a reading last ended without failing."""
-    row = await info.context.load(_LAST_READINGS, root.slug)
+    row = await info.context.load(_LAST_READINGS, root.row_id)
     return None if row is None else row["succeeded_at"]

@@ -1,44 +1,30 @@
 """Where runs come from, and on what terms."""
 
-from typing import Self
-
-from kernelgraph.graph.context import Info
-from kernelgraph.graph.declare import attribute, field_of, object_type
+from kernelgraph.graph.declare import field_of
 from kernelgraph.graph.roots import Query
-from kernelgraph.graph.subjects.catalog.loading import lookup_loader
-from kernelgraph_db.queries.catalog import browsing
-from kernelgraph_db.queries.catalog.browsing import SourceRow
+from kernelgraph.graph.stored.declarations import column, lists, stored_type
+from kernelgraph.graph.stored.objects import Stored
+from kernelgraph_db.paging import Objects
+from kernelgraph_db.queries.catalog import browsing, tables
 
 
-@object_type
-class Source:
+@stored_type(tables.SOURCE, remembered=True)
+class Source(Stored):
     """A leaderboard, benchmark or other origin of runs."""
 
-    slug: str = attribute("The name that filters take.")
-    name: str = attribute("The name to show.")
-    url: str | None = attribute("Where the source publishes its results.")
-    license: str | None = attribute("The licence that its results are under.")
-    attribution: str | None = attribute("The credit to give when showing its results.")
-    terms: str | None = attribute("What the licence allows and asks, in brief.")
-    made_up: bool = attribute("True for demonstration data, which nobody measured.")
-
-    @classmethod
-    def of(cls, row: SourceRow) -> Self:
-        return cls(
-            slug=row["slug"],
-            name=row["name"],
-            url=row["url"],
-            license=row["license"],
-            attribution=row["attribution"],
-            terms=row["terms"],
-            made_up=row["kind"] == "made_up",
-        )
-
-
-SOURCES = lookup_loader(browsing.SOURCE, Source.of, lambda source: 2000 + len(source.terms or ""))
+    slug: str = column("sources.slug", "The name that filters take.")
+    name: str = column("sources.name", "The name to show.")
+    url: str | None = column("sources.url", "Where the source publishes its results.")
+    license: str | None = column("sources.license", "The licence that its results are under.")
+    attribution: str | None = column("sources.attribution", "The credit to give when showing its results.")
+    terms: str | None = column("sources.terms", "What the licence allows and asks, in brief.")
+    made_up: bool = column(
+        "coalesce({sources.kind} = 'made_up', false)", "True for demonstration data, which nobody measured."
+    )
 
 
 @field_of(Query)
-async def sources(info: Info) -> list[Source]:
+@lists(list[Source])
+def sources() -> Objects:
     """Every source, by slug."""
-    return [Source.of(row) for row in await browsing.all_sources(info.context.db)]
+    return browsing.SOURCES

@@ -1,15 +1,15 @@
-"""Twins: one computation that two sources publish under their own slugs."""
+"""The same operation on another benchmark: one computation that two sources publish under their own slugs."""
 
-from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import field_of
-from kernelgraph.graph.execution.projections import reads
-from kernelgraph.graph.subjects.catalog.operations import OPERATIONS, Operation, overview
+from kernelgraph.graph.stored.declarations import lists
+from kernelgraph.graph.subjects.catalog.operations import Operation
+from kernelgraph_db.paging import Objects
+from kernelgraph_db.queries.catalog import operation_overview
 
 
 @field_of(Operation)
-@reads("operation_twins")
-async def twins(root: Operation, info: Info) -> list[Operation]:
-    """Operations with the same spec but for `family` and `reference`, and the same slug but for a leading
-    number. Their groups stay apart. At most 20, by slug."""
-    digests = await overview(info.context, root, "operation_twins")
-    return [twin for twin in await info.context.load_many(OPERATIONS, digests) if twin]
+@lists(list[Operation], most=operation_overview.MOST_TWINS)
+def twins() -> Objects:
+    """The same operation on other benchmarks: the same spec but for `family` and `reference`, and the same
+    slug but for a leading number. Their groups stay apart. At most 20, by slug."""
+    return operation_overview.TWINS

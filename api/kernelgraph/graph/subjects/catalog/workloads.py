@@ -1,20 +1,16 @@
 """Workloads: the sizes and data that an operation was run on."""
 
-from functools import cached_property
-from typing import Any, Self
+from typing import Annotated
 
 import orjson
-import strawberry
 
-from kernelgraph.domain.catalog.displays import WorkloadDisplay, workload_display
-from kernelgraph.graph.context import Context, Info
-from kernelgraph.graph.declare import attribute, field, object_type
-from kernelgraph.graph.roots import Node, node_loader
+from kernelgraph.graph.declare import Sql, attribute, field, object_type
+from kernelgraph.graph.roots import Node
 from kernelgraph.graph.scalars import JSON
-from kernelgraph.graph.subjects.catalog.loading import lookup_loader
-from kernelgraph.graph.subjects.catalog.operations import Operation, load_operation
-from kernelgraph_db.queries.catalog import browsing
-from kernelgraph_db.queries.catalog.browsing import WorkloadRow
+from kernelgraph.graph.stored.declarations import column, joined, public_node, stored_type
+from kernelgraph.graph.stored.objects import Stored
+from kernelgraph.graph.subjects.catalog.operations import Operation
+from kernelgraph_db.queries.catalog import tables
 
 
 @object_type
@@ -25,90 +21,36 @@ class WorkloadCase:
     axes: JSON = attribute("An object that gives each axis's size by its name.")
 
 
-@object_type
-class Workload(Node):
+@stored_type(tables.WORKLOAD)
+class Workload(Stored, Node):
     """One case, or a suite of cases, with the check that a kernel must pass on it."""
 
-    text: strawberry.Private[str]
-    operation_digest: strawberry.Private[str]
-
-    digest: str = attribute("The digest of the manifest.")
-
-    @classmethod
-    def of(cls, row: WorkloadRow) -> Self:
-        workload = cls(
-            text=row["workload_manifest"],
-            operation_digest=row["operation_digest"],
-            digest=row["workload_digest"],
-        )
-        workload.display = WorkloadDisplay(
-            row["workload_label"],
-            row["workload_case_count"],
-            row["workload_comparator"],
-            row["workload_correctness_description"],
-            row["workload_parameters"],
-        )
-        return workload
-
-    def key(self) -> str:
-        return self.digest
-
-    @cached_property
-    def document(self) -> Any:
-        return orjson.loads(self.text)
-
-    @cached_property
-    def display(self) -> WorkloadDisplay:
-        """`of` sets it from the stored columns."""
-        return workload_display(self.document)
+    digest: str = column("{key}", "The digest of the manifest.")
+    label: str = column(
+        "workload_displays.label", "A line that describes it, as in `suite of 16 cases · mean latency`."
+    )
+    case_count: int = column("workload_displays.case_count", "How many cases it has.")
+    parameters: JSON = column(
+        "workload_displays.parameters",
+        "A lone case's values that are no integer axes, such as a data type, as an object of texts.",
+    )
+    comparator: str = column("workload_displays.comparator", "How outputs are compared with the reference's.")
+    correctness_description: str | None = column(
+        "workload_displays.correctness_description", "The publisher's account of that check."
+    )
+    operation: Operation | None = joined(
+        "workloads.operation_digest", "What is computed; null until its manifest is imported."
+    )
+    manifest: JSON = column("workloads.manifest", "The manifest as it was first published.")
 
     @field
-    def label(self) -> str:
-        """A line that describes it, as in `suite of 16 cases · mean latency`."""
-        return self.display.label
-
-    @field
-    def case_count(self) -> int:
-        """How many cases it has."""
-        return self.display.case_count
-
-    @field
-    def cases(self) -> list[WorkloadCase]:
+    @staticmethod
+    def cases(manifest: Annotated[str, Sql("workloads.manifest")]) -> list[WorkloadCase]:
         """Its cases, in the manifest's order."""
-        spec = self.document["spec"]
+        spec = orjson.loads(manifest)["spec"]
         return [
             WorkloadCase(external_id=c.get("externalId"), axes=c["axes"]) for c in spec.get("cases", [spec])
         ]
 
-    @field
-    def parameters(self) -> JSON:
-        """A lone case's values that are no integer axes, such as a data type, as an object of texts."""
-        return orjson.loads(self.display.parameters)
 
-    @field
-    def comparator(self) -> str:
-        """How outputs are compared with the reference's."""
-        return self.display.comparator
-
-    @field
-    def correctness_description(self) -> str | None:
-        """The publisher's account of that check."""
-        return self.display.correctness_description
-
-    @field
-    async def operation(self, info: Info) -> Operation | None:
-        """What is computed; null until its manifest is imported."""
-        return await load_operation(info.context, self.operation_digest)
-
-    @field
-    def manifest(self) -> JSON:
-        """The manifest as it was first published."""
-        return self.document
-
-
-WORKLOADS = lookup_loader(browsing.WORKLOAD, Workload.of)
-
-
-@node_loader("Workload")
-async def load_workload(context: Context, digest: str) -> Workload | None:
-    return await context.load(WORKLOADS, digest)
+public_node(Workload)

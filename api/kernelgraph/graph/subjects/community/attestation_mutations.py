@@ -8,12 +8,18 @@ from kernelgraph.graph.declare import attribute, input_type, object_type
 from kernelgraph.graph.ids import row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.retries import idempotency_key_field
-from kernelgraph.graph.subjects.catalog.runs.agreements import Agreement
+from kernelgraph.graph.subjects.catalog.runs.agreements import Agreement, agreement_of
 from kernelgraph.graph.subjects.catalog.runs.measurements import Measurement
-from kernelgraph.graph.subjects.community.attestations import Attestation, load_attestation
+from kernelgraph.graph.subjects.community.attestations import (
+    Attestation,
+    load_attestation_row,
+    observed_of,
+)
 from kernelgraph.graph.subjects.stated_facts import StatedFactsInput, stated_facts
 from kernelgraph.workflows.community import attestations, attesting
 from kernelgraph.workflows.community.attesting import Draft
+from kernelgraph.workflows.community.posts import can_see
+from kernelgraph_db.queries.community.attestations import AttestationRow
 
 
 @input_type
@@ -105,7 +111,7 @@ async def post_attestation(info: Info, input: PostAttestationInput) -> Attestati
     )
     if not input.dry_run:
         row = await attesting.post_attestation(context.services, context.actor, draft)
-        return _payload_of(Attestation(row=row))
+        return _payload_of(row)
     preview = await attesting.preview_attestation(context.services, context.actor, draft)
     return AttestationPayload(
         agreement=Agreement(agreement=preview.agreement) if preview.agreement else None,
@@ -151,15 +157,15 @@ async def restore_attestation(info: Info, input: ModerateAttestationInput) -> At
 
 
 async def _payload(info: Info, attestation_id: int) -> AttestationPayload:
-    attestation = await load_attestation(info.context, attestation_id)
-    assert attestation is not None, "whoever may change an attestation may see it"
-    return _payload_of(attestation)
+    row = await load_attestation_row(info.context, attestation_id)
+    assert row is not None and can_see(info.context.actor, row), "whoever may change one may see it"
+    return _payload_of(row)
 
 
-def _payload_of(attestation: Attestation) -> AttestationPayload:
+def _payload_of(row: AttestationRow) -> AttestationPayload:
     return AttestationPayload(
-        attestation=attestation,
-        agreement=attestation.agreement(),
-        observed=attestation.observed(),
-        environment_summary=attestation.environment_summary(),
+        attestation=Attestation.with_record(row),
+        agreement=agreement_of(row["agreement"]) if row["agreement"] else None,
+        observed=observed_of(row["observed"]),
+        environment_summary=row["environment_summary"],
     )

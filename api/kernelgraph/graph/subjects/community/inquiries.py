@@ -7,18 +7,18 @@ import strawberry
 from strawberry import ID
 
 from kernelgraph.domain.community.maintainers import InquiryMessageKind
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, enum_type, field, field_of, input_type, object_type
 from kernelgraph.graph.ids import row_number, row_of
+from kernelgraph.graph.loaders import Loader, rows_by_id
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
+from kernelgraph.graph.pagination import Connection, connection
 from kernelgraph.graph.retries import idempotency_key_field
 from kernelgraph.graph.roots import Node, node_loader
-from kernelgraph.graph.row_loaders import rows_by_id
-from kernelgraph.graph.subjects.accounts.users import User, load_user
+from kernelgraph.graph.subjects.accounts.users import User
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.graph.subjects.community.maintainers import load_maintainers
 from kernelgraph.graph.subjects.community.reports import IssueReport
 from kernelgraph.workflows.community import inquiries as rules
@@ -50,7 +50,7 @@ class InquiryMessage:
         maintainers = await load_maintainers(info.context, self.run_id)
         as_staff = reads_as_staff(info.context.actor, maintainers.person_ids)
         shown = self.kind is InquiryMessageKind.ANSWER or as_staff
-        return await load_user(info.context, self.author_id) if shown else None
+        return User.of(self.author_id) if shown else None
 
 
 @object_type
@@ -64,17 +64,15 @@ class Inquiry(Node):
         return self.row["id"]
 
     @field
-    async def run(self, info: Info) -> Run:
+    def run(self) -> Run:
         """The run that it is about."""
-        return await load_run(info.context, self.row["run_id"])
+        return Run(self.row["run_id"])
 
     @field
-    def messages(
-        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-    ) -> Connection[InquiryMessage]:
+    def messages(self, info: Info, paging: Paging) -> Connection[InquiryMessage]:
         """Its questions and answers, the oldest first."""
         message = partial(_message, self.row["run_id"])
-        return connection(info, inquiries.MESSAGES, message, first, after, last, before, parent=self.key())
+        return connection(info, inquiries.MESSAGES, message, paging, parent=self.key())
 
     @field
     async def viewer_can_answer(self, info: Info) -> bool:
@@ -132,13 +130,10 @@ async def viewer_can_ask_maintainers(root: IssueReport, info: Info) -> bool:
 def own_inquiries(
     root: Viewer,
     info: Info,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
+    paging: Paging,
 ) -> Connection[Inquiry]:
     """What moderators have asked about the runs that the caller maintains, the newest first."""
-    return connection(info, inquiries.put_to(root.actor.user_id), _inquiry, first, after, last, before)
+    return connection(info, inquiries.put_to(root.actor.user_id), _inquiry, paging)
 
 
 @input_type

@@ -6,16 +6,17 @@ from typing import Annotated
 import strawberry
 
 from kernelgraph.domain.community.maintainers import ClaimState
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
 from kernelgraph.graph.ids import row_number
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
+from kernelgraph.graph.loaders import Loader, rows_by_id
+from kernelgraph.graph.pagination import Connection, connection
 from kernelgraph.graph.roots import Node, node_loader
-from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.accounts.authors import Author, author_ids
-from kernelgraph.graph.subjects.accounts.users import User, load_user
+from kernelgraph.graph.subjects.accounts.users import User
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
-from kernelgraph.graph.subjects.catalog.projects import Project, load_project
+from kernelgraph.graph.subjects.catalog.projects import Project
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.actors import StaffRole, require
 from kernelgraph.workflows.community import project_claims as rules
@@ -48,16 +49,16 @@ class ProjectClaim(Node):
         return self.row["id"]
 
     @field
-    async def project(self, info: Info) -> Project:
+    def project(self) -> Project:
         """The project that is claimed."""
-        project = await load_project(info.context, self.row["project_digest"])
+        project = Project.of(self.row["project_digest"])
         assert project is not None, "a foreign key keeps it"
         return project
 
     @field
-    async def claimant(self, info: Info) -> User | None:
+    def claimant(self) -> User | None:
         """Who made it; null after they delete their account."""
-        return await load_user(info.context, self.row["claimant_id"])
+        return User.of(self.row["claimant_id"])
 
     @field
     def viewer_can_decide(self, info: Info) -> bool:
@@ -112,14 +113,14 @@ async def _node(context: Context, key: str) -> ProjectClaim | None:
 @field_of(Project)
 async def viewer_claim(root: Project, info: Info) -> ProjectClaim | None:
     """The caller's newest claim on it, if any."""
-    row = await info.context.load(_own, root.digest)
+    row = await info.context.load(_own, root.row_id)
     return _claim(row) if row else None
 
 
 @field_of(Project)
 async def viewer_can_claim(root: Project, info: Info) -> bool:
     """Whether to offer `claimProject`."""
-    return rules.can_claim(info.context.actor, await info.context.load(_own, root.digest))
+    return rules.can_claim(info.context.actor, await info.context.load(_own, root.row_id))
 
 
 State = Annotated[ClaimState | None, described("Only those in this state.")]
@@ -129,30 +130,24 @@ State = Annotated[ClaimState | None, described("Only those in this state.")]
 def own_claims(
     root: Viewer,
     info: Info,
+    paging: Paging,
     state: State = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
 ) -> Connection[ProjectClaim]:
     """The caller's claims, the newest first."""
     listing = project_claims.matching(state=state, claimant_ids=(root.actor.user_id,))
-    return connection(info, listing, _claim, first, after, last, before)
+    return connection(info, listing, _claim, paging)
 
 
 @field_of(Review, name="projectClaims")
 async def claim_queue(
     root: Review,
     info: Info,
+    paging: Paging,
     state: State = None,
     author: Author = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
 ) -> Connection[ProjectClaim]:
     """Everyone's claims, the oldest first. For curators."""
     require(root.actor, StaffRole.CURATOR)
     claimants = await author_ids(info.context, author)
     listing = project_claims.matching(oldest_first=True, state=state, claimant_ids=claimants)
-    return connection(info, listing, _claim, first, after, last, before)
+    return connection(info, listing, _claim, paging)

@@ -1,37 +1,43 @@
 """Replies and statements, and the lists of them."""
 
 from datetime import datetime
-
-import strawberry
+from typing import Annotated, TypeAlias
 
 from kernelgraph.domain.community.attestations import AttestationState
 from kernelgraph.domain.community.maintainers import ReplySubject
 from kernelgraph.graph.context import Context, Info
-from kernelgraph.graph.declare import attribute, enum_type, field, field_of, object_type
-from kernelgraph.graph.execution.projections import reads
+from kernelgraph.graph.declare import Sql, enum_type, field, field_of
 from kernelgraph.graph.ids import row_number
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
+from kernelgraph.graph.loaders import rows_by_id
+from kernelgraph.graph.pagination import Connection
 from kernelgraph.graph.roots import Node, node_loader
-from kernelgraph.graph.row_loaders import rows_by_id
+from kernelgraph.graph.stored.declarations import column, joined, lists, stored_type
+from kernelgraph.graph.stored.objects import Stored
 from kernelgraph.graph.subjects.accounts.authors import Author, author_ids
-from kernelgraph.graph.subjects.accounts.users import User, load_user
+from kernelgraph.graph.subjects.accounts.users import User
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.graph.subjects.community.attestations import (
     Attestation,
+    AttestationPost,
+    RunsMaintainers,
     State,
     load_attestation,
     load_attestation_row,
 )
-from kernelgraph.graph.subjects.community.maintainers import load_maintainers, may_moderate
+from kernelgraph.graph.subjects.community.maintainers import (
+    MaintainerRows,
+    maintainers_in,
+    may_moderate,
+)
 from kernelgraph.graph.subjects.community.run_argument import OnRun, run_row
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.actors import StaffRole, require
 from kernelgraph.workflows.community import posts
 from kernelgraph.workflows.community import replies as rules
-from kernelgraph_db.queries.community import replies
-from kernelgraph_db.queries.community.replies import ReplyRow
+from kernelgraph_db.paging import Objects
+from kernelgraph_db.queries.community import maintainers, replies
+from kernelgraph_db.queries.community.posts import PostRow, post_in
 
 enum_type(
     ReplySubject,
@@ -42,70 +48,60 @@ enum_type(
 )
 
 
-@object_type
-class Reply(Node):
+_Post: TypeAlias = Annotated[PostRow, Sql(post_in("replies"))]
+_Maintainers: TypeAlias = Annotated[MaintainerRows, Sql(maintainers.for_the_viewer("{replies.run_id}"))]
+
+
+@stored_type(replies.REPLY)
+class Reply(Stored, Node):
     """A public answer to an attestation, a retraction or a dispute. It changes no evidence level or rank."""
 
-    row: strawberry.Private[ReplyRow]
-    subject: ReplySubject = attribute("What it answers.")
-    state: AttestationState = attribute("Whether it is public. It is so only while its attestation is.")
-    body: str = attribute("The author's words, as plain text.")
-    created_at: datetime = attribute("When it was posted.")
-
-    def key(self) -> int:
-        return self.row["id"]
+    subject: ReplySubject = column("replies.subject", "What it answers.")
+    state: AttestationState = column(
+        "replies.state", "Whether it is public. It is so only while its attestation is."
+    )
+    body: str = column("replies.body", "The author's words, as plain text.")
+    created_at: datetime = column("replies.created_at", "When it was posted.")
+    run: Run = joined("replies.run_id", "The run that it is about.")
+    author: User | None = joined("replies.author_id", "Who posted it; null after they delete their account.")
+    by_maintainer: bool = column(
+        maintainers.is_maintainer("{replies.run_id}", "{replies.author_id}"),
+        "Its author submitted the run or maintains its project.",
+    )
 
     @field
-    async def run(self, info: Info) -> Run:
-        """The run that it is about."""
-        return await load_run(info.context, self.row["run_id"])
-
-    @field
-    async def attestation(self, info: Info) -> Attestation | None:
+    @staticmethod
+    async def attestation(
+        info: Info, attestation_id: Annotated[int | None, Sql("replies.attestation_id")]
+    ) -> Attestation | None:
         """Null for a statement, and for an attestation that the caller may not see."""
-        attestation_id = self.row["attestation_id"]
         return None if attestation_id is None else await load_attestation(info.context, attestation_id)
 
     @field
-    async def author(self, info: Info) -> User | None:
-        """Who posted it; null after they delete their account."""
-        return await load_user(info.context, self.row["author_id"])
-
-    @field
-    async def by_maintainer(self, info: Info) -> bool:
-        """Its author submitted the run or maintains its project."""
-        return (await load_maintainers(info.context, self.row["run_id"])).has_account(self.row["author_id"])
-
-    @field
-    def moderation_reason(self, info: Info) -> str | None:
+    @staticmethod
+    def moderation_reason(
+        info: Info, post: _Post, reason: Annotated[str | None, Sql("replies.moderation_reason")]
+    ) -> str | None:
         """Why it was last hidden or restored. Null for anyone but its author and moderators."""
-        shown = posts.can_see_privately(info.context.actor, self.row)
-        return self.row["moderation_reason"] if shown else None
+        return reason if posts.can_see_privately(info.context.actor, post) else None
 
     @field
-    def viewer_can_withdraw(self, info: Info) -> bool:
+    @staticmethod
+    def viewer_can_withdraw(info: Info, post: _Post) -> bool:
         """Whether to offer `withdrawReply`."""
-        return posts.can_withdraw(info.context.actor, self.row)
+        return posts.can_withdraw(info.context.actor, post)
 
     @field
-    async def viewer_can_hide(self, info: Info) -> bool:
+    @staticmethod
+    def viewer_can_hide(info: Info, post: _Post, maintainers: _Maintainers) -> bool:
         """Whether to offer `hideReply`."""
-        return posts.can_hide(info.context.actor, self.row) and await may_moderate(info.context, self.row)
+        return posts.can_hide(info.context.actor, post) and may_moderate(info, maintainers)
 
     @field
-    async def viewer_can_restore(self, info: Info) -> bool:
+    @staticmethod
+    def viewer_can_restore(info: Info, post: _Post, maintainers: _Maintainers) -> bool:
         """Whether to offer `restoreReply`."""
-        return posts.can_restore(info.context.actor, self.row) and await may_moderate(info.context, self.row)
-
-
-def _reply(row: ReplyRow) -> Reply:
-    return Reply(
-        row=row,
-        subject=ReplySubject(row["subject"]),
-        state=AttestationState(row["state"]),
-        body=row["body"],
-        created_at=row["created_at"],
-    )
+        return posts.can_restore(info.context.actor, post) and may_moderate(info, maintainers)
 
 
 _rows = rows_by_id(replies.by_ids)
@@ -117,7 +113,7 @@ async def load_reply(context: Context, reply_id: int) -> Reply | None:
     if row is None:
         return None
     above = await load_attestation_row(context, row["attestation_id"]) if row["attestation_id"] else None
-    return _reply(row) if rules.can_see(context.actor, row, above) else None
+    return Reply.with_record(row) if rules.can_see(context.actor, row, above) else None
 
 
 @node_loader("Reply")
@@ -126,74 +122,54 @@ async def _node(context: Context, key: str) -> Reply | None:
 
 
 @field_of(Attestation, name="replies")
-def attestation_replies(
-    root: Attestation,
-    info: Info,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
-) -> Connection[Reply]:
+@lists(Connection[Reply])
+def attestation_replies() -> Objects:
     """The published replies of its author and of the run's maintainers, the oldest first."""
-    listing = replies.PUBLISHED_ON_ATTESTATION
-    return connection(info, listing, _reply, first, after, last, before, parent=root.key())
+    return replies.PUBLISHED_ON_ATTESTATION
 
 
 @field_of(Attestation)
-async def viewer_can_reply(root: Attestation, info: Info) -> bool:
+def viewer_can_reply(info: Info, post: AttestationPost, rows: RunsMaintainers) -> bool:
     """Whether to offer `replyToAttestation`."""
-    maintainers = await load_maintainers(info.context, root.row["run_id"])
-    return rules.can_reply(info.context.actor, root.row, maintainers)
+    return rules.can_reply(info.context.actor, post, maintainers_in(rows))
 
 
 @field_of(Run)
-@reads()
-def statements(
-    root: Run, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-) -> Connection[Reply]:
+@lists(Connection[Reply])
+def statements() -> Objects:
     """What its maintainers have published on its retraction or on a dispute, the oldest first."""
-    return connection(info, replies.STATEMENTS_ON_RUN, _reply, first, after, last, before, parent=root.row_id)
+    return replies.STATEMENTS_ON_RUN
 
 
 @field_of(Run)
-@reads("retracted_at", "disputed")
-async def viewer_can_add_statement(root: Run, info: Info) -> bool:
+def viewer_can_add_statement(
+    info: Info,
+    retracted_at: Annotated[datetime | None, Sql("retractions.at")],
+    disputed: Annotated[bool, Sql("standings.disputed")],
+    rows: Annotated[MaintainerRows, Sql(maintainers.for_the_viewer("{key}"))],
+) -> bool:
     """Whether to offer `addStatement`."""
-    retracted = root.row["retracted_at"] is not None
-    if rules.statement_subject(retracted=retracted, disputed=root.row["disputed"]) is None:
-        return False
-    return (await load_maintainers(info.context, root.row_id)).may_speak(info.context.actor)
+    subject = rules.statement_subject(retracted=retracted_at is not None, disputed=disputed)
+    return subject is not None and maintainers_in(rows).may_speak(info.context.actor)
 
 
 @field_of(Viewer, name="replies")
-def own_replies(
-    root: Viewer,
-    info: Info,
-    state: State = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
-) -> Connection[Reply]:
+@lists(Connection[Reply])
+def own_replies(root: Viewer, state: State = None) -> Objects:
     """The caller's replies and statements in any state, the newest first."""
-    listing = replies.matching(state=state, author_ids=(root.actor.user_id,))
-    return connection(info, listing, _reply, first, after, last, before)
+    return replies.matching(state=state, author_ids=(root.actor.user_id,))
 
 
 @field_of(Review, name="replies")
+@lists(Connection[Reply])
 async def reply_queue(
     root: Review,
     info: Info,
     state: State = None,
     run: OnRun = None,
     author: Author = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
-) -> Connection[Reply]:
+) -> Objects:
     """Everyone's replies and statements in any state, the newest first. For moderators."""
     require(root.actor, StaffRole.MODERATOR)
     run_id = await run_row(info.context, run)
-    listing = replies.matching(state=state, run_id=run_id, author_ids=await author_ids(info.context, author))
-    return connection(info, listing, _reply, first, after, last, before)
+    return replies.matching(state=state, run_id=run_id, author_ids=await author_ids(info.context, author))

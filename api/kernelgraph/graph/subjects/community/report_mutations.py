@@ -147,7 +147,7 @@ async def dismiss_issue_report(info: Info, input: CloseIssueReportInput) -> Issu
 
 @mutation
 async def release_issue_report(info: Info, input: IssueReportInput) -> IssueReportPayload | None:
-    """Give up your claim, so that the report is OPEN again. An admin can release anyone's."""
+    """Give up a report that is assigned to you, so that it is OPEN again. An admin can release anyone's."""
     report_id = row_of(input.issue_report, "IssueReport")
     await reports.release_report(info.context.services, info.context.actor, report_id)
     return await _payload(info, report_id)
@@ -155,7 +155,7 @@ async def release_issue_report(info: Info, input: IssueReportInput) -> IssueRepo
 
 @mutation
 async def take_over_issue_report(info: Info, input: IssueReportInput) -> IssueReportPayload | None:
-    """Put a report that a colleague claimed under your own name. For moderators."""
+    """Put a report that is assigned to a colleague under your own name. For moderators."""
     report_id = row_of(input.issue_report, "IssueReport")
     await reports.take_over_report(info.context.services, info.context.actor, report_id)
     return await _payload(info, report_id)
@@ -163,7 +163,7 @@ async def take_over_issue_report(info: Info, input: IssueReportInput) -> IssueRe
 
 @mutation
 async def reopen_issue_report(info: Info, input: ReopenIssueReportInput) -> IssueReportPayload | None:
-    """Move a resolved or dismissed report back to OPEN, unclaimed. For moderators."""
+    """Move a resolved or dismissed report back to OPEN, unassigned. For moderators."""
     report_id = row_of(input.issue_report, "IssueReport")
     await reports.reopen_report(info.context.services, info.context.actor, report_id, input.note)
     return await _payload(info, report_id)

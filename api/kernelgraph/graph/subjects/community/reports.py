@@ -12,16 +12,16 @@ from kernelgraph.domain.community.reports import (
     IssueReportTurn,
 )
 from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
 from kernelgraph.graph.ids import row_number
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
+from kernelgraph.graph.loaders import rows_by_id
+from kernelgraph.graph.pagination import Connection, connection
 from kernelgraph.graph.roots import Node, node_loader
-from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.accounts.authors import Author, author_ids
-from kernelgraph.graph.subjects.accounts.users import User, load_user
+from kernelgraph.graph.subjects.accounts.users import User
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.graph.subjects.community.run_argument import OnRun, run_row
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.community import reports as rules
@@ -42,7 +42,7 @@ enum_type(
     IssueReportState,
     "Where a report stands. The last three are closed, and only WITHDRAWN is final.",
     OPEN="It waits for a moderator.",
-    IN_REVIEW="A moderator has claimed it.",
+    IN_REVIEW="It is assigned to a moderator.",
     RESOLVED="Staff agreed, and dealt with it.",
     DISMISSED="Staff found nothing to do.",
     WITHDRAWN="Its reporter took it back.",
@@ -58,9 +58,9 @@ enum_type(
     WITHDRAWN="The reporter took it back.",
     RUN_RETRACTED="A curator retracted the run, and cited this report. The body is the public reason.",
     REOPENED="A moderator opened it again, with a note.",
-    RELEASED="A claim on it was given up.",
+    RELEASED="It was unassigned.",
     TAKEN_OVER="A moderator took it over from a colleague.",
-    CLAIM_LAPSED="The actor, who had claimed it, can no longer moderate.",
+    CLAIM_LAPSED="The actor, to whom it was assigned, can no longer moderate.",
     ACKNOWLEDGED="A moderator read the answer to a closed report, and left it closed.",
 )
 enum_type(
@@ -81,9 +81,9 @@ class IssueReportEvent:
     at: datetime = attribute("When it happened.")
 
     @field
-    async def actor(self, info: Info) -> User | None:
+    def actor(self) -> User | None:
         """Who did it; null after they delete their account."""
-        return await load_user(info.context, self.actor_id)
+        return User.of(self.actor_id)
 
 
 @object_type
@@ -103,19 +103,19 @@ class IssueReport(Node):
         return self.row["id"]
 
     @field
-    async def run(self, info: Info) -> Run:
+    def run(self) -> Run:
         """The run that it is about."""
-        return await load_run(info.context, self.row["run_id"])
+        return Run(self.row["run_id"])
 
     @field
-    async def reporter(self, info: Info) -> User | None:
+    def reporter(self) -> User | None:
         """Who filed it; null after they delete their account."""
-        return await load_user(info.context, self.row["reporter_id"])
+        return User.of(self.row["reporter_id"])
 
     @field
-    async def assignee(self, info: Info) -> User | None:
-        """The moderator who claimed it, if any."""
-        return await load_user(info.context, self.row["assignee_id"])
+    def assignee(self) -> User | None:
+        """The moderator to whom it is assigned, if any."""
+        return User.of(self.row["assignee_id"])
 
     @field
     def last_activity_at(self) -> datetime:
@@ -133,11 +133,9 @@ class IssueReport(Node):
         return self.row["answered"]
 
     @field
-    def timeline(
-        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-    ) -> Connection[IssueReportEvent]:
+    def timeline(self, info: Info, paging: Paging) -> Connection[IssueReportEvent]:
         """Its comments, its changes of state and a retraction that cites it, the oldest first."""
-        return connection(info, reports.TIMELINE, _event, first, after, last, before, parent=self.key())
+        return connection(info, reports.TIMELINE, _event, paging, parent=self.key())
 
     @field
     def viewer_can_comment(self, info: Info) -> bool:
@@ -217,45 +215,37 @@ State = Annotated[IssueReportState | None, described("Only those in this state."
 
 
 @field_of(Run, name="issueReports")
-def run_reports(
-    root: Run, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-) -> Connection[IssueReport]:
+def run_reports(root: Run, info: Info, paging: Paging) -> Connection[IssueReport]:
     """The newest first: all for admins and for staff who do not maintain it, or else the caller's own."""
     listing = rules.visible(info.context.actor, reports.ON_RUN)
-    return connection(info, listing, _report, first, after, last, before, parent=root.row_id)
+    return connection(info, listing, _report, paging, parent=root.row_id)
 
 
 @field_of(Viewer, name="issueReports")
 def own_reports(
     root: Viewer,
     info: Info,
+    paging: Paging,
     state: State = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
 ) -> Connection[IssueReport]:
     """The reports that the caller filed, the newest first."""
     listing = reports.filed_by(reports.matching(state=state), root.actor.user_id)
-    return connection(info, listing, _report, first, after, last, before)
+    return connection(info, listing, _report, paging)
 
 
 @field_of(Review, name="issueReports")
 async def report_queue(
     root: Review,
     info: Info,
+    paging: Paging,
     state: State = None,
     open: Annotated[
         bool | None, described("Only those in OPEN or IN_REVIEW; with false, only the rest.")
     ] = None,
     reason: Annotated[IssueReason | None, described("Only those filed for this reason.")] = None,
     run: OnRun = None,
-    claimed_by_viewer: Annotated[bool, described("Only those that the caller claimed.")] = False,
+    claimed_by_viewer: Annotated[bool, described("Only those that are assigned to the caller.")] = False,
     newest_first: Annotated[bool, described("Start with the newest.")] = False,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
     author: Author = None,
     turn: Annotated[IssueReportTurn | None, described("Only those that wait for this side.")] = None,
     answered: Annotated[
@@ -276,4 +266,4 @@ async def report_queue(
         answered=answered,
         by_activity=by_activity,
     )
-    return connection(info, rules.visible(root.actor, listing), _report, first, after, last, before)
+    return connection(info, rules.visible(root.actor, listing), _report, paging)

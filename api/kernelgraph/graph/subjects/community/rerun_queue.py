@@ -4,12 +4,13 @@ from typing import Annotated
 
 import strawberry
 
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
+from kernelgraph.graph.loaders import Loader
+from kernelgraph.graph.pagination import Connection, connection
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.community.rerun_queue import current_queue, doubts_of
 from kernelgraph_db.paging import Listing
@@ -25,9 +26,9 @@ class RerunCandidate:
     reasons: list[str] = attribute("Why, in plain sentences.")
 
     @field
-    async def run(self, info: Info) -> Run:
+    def run(self) -> Run:
         """The run."""
-        return await load_run(info.context, self.run_id)
+        return Run(self.run_id)
 
 
 async def _load_queues(
@@ -46,14 +47,11 @@ _queues = Loader(_load_queues)
 @field_of(Review)
 async def rerun_queue(
     info: Info,
+    paging: Paging,
     gpu: Annotated[
         str | None, described('Only runs on this GPU product, as in "NVIDIA A100" or "a100".')
     ] = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
 ) -> Connection[RerunCandidate]:
     """Runs that are disputed, doubted or far ahead, the most worth GPU time first. For any staff role."""
     queue = await info.context.load_existing(_queues, await gpu_filter(info.context, gpu))
-    return connection(info, queue, _candidate, first, after, last, before)
+    return connection(info, queue, _candidate, paging)

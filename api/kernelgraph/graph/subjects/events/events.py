@@ -10,7 +10,8 @@ from strawberry import ID
 
 from kernelgraph.domain.events import EventKind, ReplyPosted
 from kernelgraph.graph import cursors
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import (
     attribute,
     described,
@@ -20,10 +21,10 @@ from kernelgraph.graph.declare import (
     input_type,
     object_type,
 )
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, load_counts, load_page
+from kernelgraph.graph.loaders import Loader, by_key
+from kernelgraph.graph.pagination import COUNTS, Connection, load_page
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_optional_run
 from kernelgraph.graph.subjects.community.attestations import Attestation, load_attestation
 from kernelgraph.workflows.errors import BadInput
 from kernelgraph.workflows.events import reading, sequencing
@@ -108,16 +109,14 @@ class Event(Node):
         return data.sentence({run_id: name or "A run" for run_id, name in zip(run_ids, names, strict=True)})
 
     @field
-    async def run(self, info: Info) -> Run | None:
+    def run(self) -> Run | None:
         """The run that it is about, if any."""
-        return await load_optional_run(info.context, self.row["run_id"])
+        return Run.of(self.row["run_id"])
 
     @field
-    async def previous_run(self, info: Info) -> Run | None:
+    def previous_run(self) -> Run | None:
         """For RECORD_CHANGED, the run that led before."""
-        return await load_optional_run(
-            info.context, getattr(reading.data_of(self.row), "previous_run_id", None)
-        )
+        return Run.of(getattr(reading.data_of(self.row), "previous_run_id", None))
 
     @field
     async def attestation(self, info: Info) -> Attestation | None:
@@ -146,9 +145,8 @@ async def _fetch_rows(context: Context, ids: list[UUID]) -> dict[UUID, EventRow]
 
 _caught_up = Loader(_catch_up)
 _positions = Loader(_fetch_positions)
-_counts = Loader(load_counts)
 _rows = Loader(_fetch_rows)
-_run_names: Loader[int, str] = Loader(lambda context, run_ids: context.look_up(reading.run_names, run_ids))
+_run_names = by_key(reading.run_names)
 
 
 async def catch_up(context: Context) -> None:
@@ -179,13 +177,11 @@ async def log_connection(
     context: Context,
     listing: Listing[R],
     make_node: Callable[[R], T],
-    first: int | None,
-    after: str | None,
-    last: int | None,
-    before: str | None,
+    paging: Paging,
 ) -> Connection[T]:
     """A page of a listing that is ordered by the log's positions, with cursors that do not show them."""
-    asked = cursors.window(context.settings, _LIST, ["text"], first, after, last, before)
+    asked = cursors.window(context.settings, _LIST, ["text"], paging)
+    after, before = paging.after, paging.before
     await catch_up(context)
     window = Window(
         asked.size,
@@ -197,7 +193,7 @@ async def log_connection(
         name=_LIST,
         window=window,
         fetch=lambda: load_page(context, listing, window, None),
-        count=lambda: context.load_existing(_counts, (listing, None)),
+        count=lambda: context.load_existing(COUNTS, (listing, None)),
         position=_cursor_content,
         make_node=make_node,
     )
@@ -220,13 +216,10 @@ async def _node(context: Context, key: str) -> Event | None:
 @field_of(Query)
 async def events(
     info: Info,
+    paging: Paging,
     filter: Annotated[EventFilter | None, described("Only the events that pass this.")] = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
 ) -> Connection[Event]:
     """What the caller may see, oldest first. Keep the last cursor and ask again for what came since."""
     context = info.context
     listing = log.listing(reading.audience_of(context.actor), await selection_of(context.db, filter))
-    return await log_connection(context, listing, lambda row: Event(row=row), first, after, last, before)
+    return await log_connection(context, listing, lambda row: Event(row=row), paging)

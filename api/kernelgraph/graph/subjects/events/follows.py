@@ -1,33 +1,31 @@
 """Following runs, groups, operations and projects."""
 
 from datetime import datetime
-from typing import TypeAlias
+from typing import Annotated
 
 import strawberry
 from strawberry import ID
 
-from kernelgraph.graph.context import Context, Info, pooled_loader
-from kernelgraph.graph.declare import attribute, field, field_of, input_type, object_type
-from kernelgraph.graph.execution.projections import reads
+from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.cursors import Paging
+from kernelgraph.graph.declare import Sql, attribute, field, field_of, input_type, object_type
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
+from kernelgraph.graph.pagination import Connection, connection
 from kernelgraph.graph.roots import Node, load_node
+from kernelgraph.graph.stored.objects import Stored
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
 from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.projects import Project
 from kernelgraph.graph.subjects.catalog.rankings.groups import ComparisonGroup
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.workflows.events import inbox as workflow
 from kernelgraph_db.queries.events import inbox
 from kernelgraph_db.queries.events.inbox import FollowRow
 
-Followable: TypeAlias = Run | ComparisonGroup | Operation | Project
-
 
 async def _load_subject(context: Context, topic: str) -> Node | None:
     type_name, _, key = topic.partition(":")
-    return await (load_run(context, int(key)) if type_name == "Run" else load_node(context, type_name, key))
+    return Run(int(key)) if type_name == "Run" else await load_node(context, type_name, key)
 
 
 @object_type
@@ -51,31 +49,21 @@ def _follow(row: FollowRow) -> Follow:
 def follows(
     root: Viewer,
     info: Info,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
+    paging: Paging,
 ) -> Connection[Follow]:
     """What the caller follows, the newest first."""
-    return connection(info, inbox.FOLLOWS, _follow, first, after, last, before, parent=root.actor.user_id)
+    return connection(info, inbox.FOLLOWS, _follow, paging, parent=root.actor.user_id)
 
 
-_followed = pooled_loader(inbox.followed)
+def _offer_viewer_follows(subject: type[Stored]) -> None:
+    @field_of(subject)
+    def viewer_follows(follows: Annotated[bool | None, Sql(inbox.followed(subject.__name__))]) -> bool:
+        """Whether the caller follows it."""
+        return bool(follows)
 
 
-@field_of(Run)
-@field_of(ComparisonGroup)
-@field_of(Operation)
-@field_of(Project)
-@reads()
-async def viewer_follows(root: Followable, info: Info) -> bool:
-    """Whether the caller follows it."""
-    if info.context.actor is None:
-        return False
-    key = root.row_id if isinstance(root, Run) else root.key()
-    return bool(
-        await info.context.load(_followed, (info.context.actor.user_id, f"{type(root).__name__}:{key}"))
-    )
+for _subject in (Run, ComparisonGroup, Operation, Project):
+    _offer_viewer_follows(_subject)
 
 
 @input_type

@@ -6,11 +6,13 @@ from uuid import UUID
 import strawberry
 from strawberry import ID
 
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, field, field_of, input_type, object_type
 from kernelgraph.graph.ids import key_of
+from kernelgraph.graph.loaders import Loader
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last
+from kernelgraph.graph.pagination import Connection
 from kernelgraph.graph.roots import Node, node_loader
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
 from kernelgraph.graph.subjects.events.events import Event, catch_up, event_id, log_connection
@@ -74,11 +76,8 @@ async def _node(context: Context, key: str) -> Notification | None:
 async def notifications(
     root: Viewer,
     info: Info,
+    paging: Paging,
     unread: Annotated[bool | None, described("Only the unread ones; with false, only the rest.")] = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
 ) -> Connection[Notification]:
     """The caller's inbox, the newest first."""
 
@@ -86,7 +85,7 @@ async def notifications(
         return Notification(row=row, user_id=root.actor.user_id)
 
     listing = inbox.notifications(audience_of(root.actor), unread)
-    return await log_connection(info.context, listing, notification, first, after, last, before)
+    return await log_connection(info.context, listing, notification, paging)
 
 
 @field_of(Viewer)

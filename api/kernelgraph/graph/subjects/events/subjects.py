@@ -8,15 +8,15 @@ from kernelgraph.graph.subjects.community.project_claims import ProjectClaim, lo
 from kernelgraph.graph.subjects.community.replies import Reply, load_reply
 from kernelgraph.graph.subjects.community.reports import IssueReport, load_report
 from kernelgraph.graph.subjects.events.events import Event
-from kernelgraph.graph.subjects.evidence.advisories import Advisory, load_advisory
+from kernelgraph.graph.subjects.evidence.advisories import Advisory
 from kernelgraph.graph.subjects.ingest.submissions import Submission, load_submission
 
 
 @field_of(Event)
-async def advisory(root: Event, info: Info) -> Advisory | None:
+def advisory(root: Event) -> Advisory | None:
     """The advisory that was issued or withdrawn."""
     number = root.subject_id(EventKind.ADVISORY_ISSUED, EventKind.ADVISORY_WITHDRAWN)
-    return await load_advisory(info.context, number)
+    return Advisory.of(number)
 
 
 @field_of(Event)

@@ -9,6 +9,7 @@ from strawberry import ID
 from kernelgraph.domain.events import EventKind
 from kernelgraph.domain.webhooks import DeliveryState, WebhookFormat
 from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import (
     attribute,
     described,
@@ -19,10 +20,10 @@ from kernelgraph.graph.declare import (
     object_type,
 )
 from kernelgraph.graph.ids import row_number, row_of
+from kernelgraph.graph.loaders import objects_by_id
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
+from kernelgraph.graph.pagination import Connection, connection
 from kernelgraph.graph.roots import Node, load_node, node_loader
-from kernelgraph.graph.row_loaders import objects_by_id
 from kernelgraph.graph.subjects.events.events import Event
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.actors import StaffRole, may_act_as, require
@@ -135,32 +136,26 @@ async def _delivery_node(context: Context, key: str) -> WebhookDelivery | None:
 def list_webhooks(
     root: Review,
     info: Info,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
+    paging: Paging,
 ) -> Connection[Webhook]:
     """The operator's webhooks, oldest first. For admins."""
     require(root.actor, StaffRole.ADMIN)
-    return connection(info, webhooks.OLDEST_FIRST, _webhook, first, after, last, before)
+    return connection(info, webhooks.OLDEST_FIRST, _webhook, paging)
 
 
 @field_of(Review)
 def webhook_deliveries(
     root: Review,
     info: Info,
+    paging: Paging,
     webhook: Annotated[ID | None, described("Only those to the webhook with this id.")] = None,
     state: Annotated[DeliveryState | None, described("Only those in this state.")] = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
 ) -> Connection[WebhookDelivery]:
     """The deliveries of about the last 30 days, newest first. For admins."""
     require(root.actor, StaffRole.ADMIN)
     webhook_id = None if webhook is None else row_of(webhook, "Webhook")
     listing = deliveries.listing(webhook_id, state.value if state else None)
-    return connection(info, listing, _delivery, first, after, last, before)
+    return connection(info, listing, _delivery, paging)
 
 
 @input_type

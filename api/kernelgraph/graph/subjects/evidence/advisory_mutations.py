@@ -9,7 +9,7 @@ from kernelgraph.graph.declare import attribute, input_type, object_type
 from kernelgraph.graph.ids import key_of, row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.retries import idempotency_key_field
-from kernelgraph.graph.subjects.evidence.advisories import Advisory, load_advisory
+from kernelgraph.graph.subjects.evidence.advisories import Advisory
 from kernelgraph.workflows.evidence import advisories
 
 
@@ -49,7 +49,7 @@ async def issue_advisory(info: Info, input: IssueAdvisoryInput) -> AdvisoryPaylo
         observed_before=input.observed_before,
         idempotency_key=input.idempotency_key,
     )
-    return AdvisoryPayload(advisory=await load_advisory(context, advisory_id))
+    return AdvisoryPayload(advisory=Advisory.of(advisory_id))
 
 
 @input_type
@@ -65,4 +65,4 @@ async def withdraw_advisory(info: Info, input: WithdrawAdvisoryInput) -> Advisor
     """Take an advisory off its runs, for good. Those retracted under it stay retracted. For curators."""
     context, advisory_id = info.context, row_of(input.advisory, "Advisory")
     await advisories.withdraw_advisory(context.services, context.actor, advisory_id, input.reason)
-    return AdvisoryPayload(advisory=await load_advisory(context, advisory_id))
+    return AdvisoryPayload(advisory=Advisory.of(advisory_id))

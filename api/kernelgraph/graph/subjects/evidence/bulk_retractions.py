@@ -4,17 +4,19 @@ import strawberry
 from strawberry import ID
 
 from kernelgraph.graph.context import Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, field, input_type, object_type
 from kernelgraph.graph.ids import row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection, list_connection
+from kernelgraph.graph.pagination import Connection, list_connection
 from kernelgraph.graph.retries import idempotency_key_field
-from kernelgraph.graph.subjects.catalog.rankings.groups import GROUPS, ComparisonGroup
+from kernelgraph.graph.stored.declarations import lists
+from kernelgraph.graph.subjects.catalog.rankings.groups import ComparisonGroup
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_optional_run, run_of
 from kernelgraph.graph.subjects.evidence.corrections import RankChange
 from kernelgraph.workflows.evidence import bulk_retractions
 from kernelgraph.workflows.evidence.bulk_retractions import BulkRetraction
+from kernelgraph_db.paging import Objects
 from kernelgraph_db.queries.evidence.bulk_retractions import RecordChangeRow, runs_among
 
 _NOTHING = BulkRetraction([], [], [], None)
@@ -27,19 +29,19 @@ class RecordChange:
     row: strawberry.Private[RecordChangeRow]
 
     @field
-    async def group(self, info: Info) -> ComparisonGroup:
+    def group(self) -> ComparisonGroup:
         """The group."""
-        return await info.context.load_existing(GROUPS, self.row["group_id"])
+        return ComparisonGroup(self.row["group_id"])
 
     @field
-    async def before(self, info: Info) -> Run | None:
+    def before(self) -> Run | None:
         """The run that held the record."""
-        return await load_optional_run(info.context, self.row["previous_id"])
+        return Run.of(self.row["previous_id"])
 
     @field
-    async def after(self, info: Info) -> Run | None:
+    def after(self) -> Run | None:
         """The run that holds it afterwards; null when no ranked run is left."""
-        return await load_optional_run(info.context, self.row["run_id"])
+        return Run.of(self.row["run_id"])
 
 
 @object_type
@@ -54,16 +56,13 @@ class RetractRunsPayload:
     user_errors: list[UserError] = user_errors()
 
     @field
-    def runs(
-        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-    ) -> Connection[Run]:
+    @lists(Connection[Run])
+    def runs(self) -> Objects:
         """The runs that it retracts, as they are now. The latest observed comes first."""
-        return connection(info, runs_among(self.outcome.run_ids), run_of, first, after, last, before)
+        return runs_among(self.outcome.run_ids)
 
     @field
-    def rank_changes(
-        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-    ) -> Connection[RankChange]:
+    def rank_changes(self, info: Info, paging: Paging) -> Connection[RankChange]:
         """Whose rank changes, in the order in which the runs arrived."""
         return list_connection(
             info,
@@ -72,13 +71,11 @@ class RetractRunsPayload:
             lambda change: (change.run_id,),
             ["bigint"],
             lambda change: RankChange(**change._asdict()),
-            *(first, after, last, before),
+            paging,
         )
 
     @field
-    def record_changes(
-        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-    ) -> Connection[RecordChange]:
+    def record_changes(self, info: Info, paging: Paging) -> Connection[RecordChange]:
         """One for each group whose best value changes."""
         return list_connection(
             info,
@@ -87,7 +84,7 @@ class RetractRunsPayload:
             lambda row: (row["group_id"],),
             ["bigint"],
             lambda row: RecordChange(row=row),
-            *(first, after, last, before),
+            paging,
         )
 
 

@@ -1,73 +1,63 @@
 """Retraction and supersession."""
 
 from datetime import datetime
+from typing import Annotated
 
 import strawberry
 from strawberry import ID
 
-from kernelgraph.graph.context import Context, Info
-from kernelgraph.graph.declare import attribute, field, field_of, input_type, object_type
-from kernelgraph.graph.execution.projections import reads
+from kernelgraph.graph.context import Info
+from kernelgraph.graph.declare import Sql, attribute, field, field_of, input_type, object_type
 from kernelgraph.graph.ids import row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.retries import idempotency_key_field
+from kernelgraph.graph.stored.declarations import column, extends, joined, part, stored_type
+from kernelgraph.graph.stored.objects import Stored
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_optional_run, load_run
 from kernelgraph.workflows.evidence import corrections
+from kernelgraph_db.queries.catalog import tables
 
 _DRY_RUN = "Show whose rank would change, and store nothing."
 _PREVIEW_TOKEN = "From a dry run. If the ranks would now change otherwise, this field gets a CONFLICT."
 
 
-@object_type
-class Retraction:
+@stored_type(tables.RUN)
+class Retraction(Stored):
     """Why a run was taken out of its ranking."""
 
-    at: datetime = attribute("When it was retracted.")
-    reason: str = attribute("The public reason.")
+    at: datetime = column("retractions.at", "When it was retracted.")
+    reason: str = column("retractions.reason", "The public reason.")
 
 
-@object_type
-class Supersession:
+@stored_type(tables.RUN)
+class Supersession(Stored):
     """Why a run gave way to another."""
 
-    at: datetime = attribute("When it was superseded.")
-    reason: str | None = attribute("The public reason. One that came with an import may have none.")
+    at: datetime = column("supersessions.at", "When it was superseded.")
+    reason: str | None = column(
+        "supersessions.reason", "The public reason. One that came with an import may have none."
+    )
+
+
+@extends(Run)
+class _Corrections:
+    retraction: Retraction | None = part("Null unless the run is retracted.", unless_null="retractions.at")
+    supersession: Supersession | None = part(
+        "Null unless the run is superseded.", unless_null="supersessions.at"
+    )
+    superseded_by: Run | None = joined("supersessions.replacement_id", "The run that took its place.")
 
 
 @field_of(Run)
-@reads("retracted_at", "retraction_reason")
-def retraction(root: Run) -> Retraction | None:
-    """Null unless the run is retracted."""
-    at, reason = root.row["retracted_at"], root.row["retraction_reason"]
-    return None if at is None or reason is None else Retraction(at=at, reason=reason)
-
-
-@field_of(Run)
-@reads("superseded_at", "supersession_reason")
-def supersession(root: Run) -> Supersession | None:
-    """Null unless the run is superseded."""
-    at = root.row["superseded_at"]
-    return None if at is None else Supersession(at=at, reason=root.row["supersession_reason"])
-
-
-@field_of(Run)
-@reads("replacement_id")
-async def superseded_by(root: Run, info: Info) -> Run | None:
-    """The run that took its place."""
-    return await load_optional_run(info.context, root.row["replacement_id"])
-
-
-@field_of(Run)
-def viewer_can_retract(root: Run, info: Info) -> bool:
+def viewer_can_retract(info: Info, at: Annotated[datetime | None, Sql("retractions.at")]) -> bool:
     """Whether the caller may retract it now."""
-    return corrections.can_retract(info.context.actor, root.row)
+    return corrections.can_retract(info.context.actor, at)
 
 
 @field_of(Run)
-def viewer_can_supersede(root: Run, info: Info) -> bool:
+def viewer_can_supersede(info: Info, at: Annotated[datetime | None, Sql("supersessions.at")]) -> bool:
     """Whether the caller may name a replacement for it now."""
-    return corrections.can_supersede(info.context.actor, root.row)
+    return corrections.can_supersede(info.context.actor, at)
 
 
 @object_type
@@ -79,9 +69,9 @@ class RankChange:
     after: int | None = attribute("Its rank after it; null when it no longer ranks.")
 
     @field
-    async def run(self, info: Info) -> Run:
+    def run(self) -> Run:
         """The run."""
-        return await load_run(info.context, self.run_id)
+        return Run(self.run_id)
 
 
 @object_type
@@ -96,10 +86,10 @@ class CorrectionPayload:
     user_errors: list[UserError] = user_errors()
 
 
-async def _payload(context: Context, correction: corrections.Correction) -> CorrectionPayload:
+def _payload(correction: corrections.Correction) -> CorrectionPayload:
     run_id, changes = correction
     return CorrectionPayload(
-        run=await load_run(context, run_id),
+        run=Run(run_id),
         preview_token=correction.preview_token,
         rank_changes=[
             RankChange(run_id=change.run_id, before=change.before, after=change.after)
@@ -137,7 +127,7 @@ async def retract_run(info: Info, input: RetractRunInput) -> CorrectionPayload |
         preview_token=input.preview_token,
         idempotency_key=input.idempotency_key,
     )
-    return await _payload(info.context, correction)
+    return _payload(correction)
 
 
 @input_type
@@ -166,4 +156,4 @@ async def supersede_run(info: Info, input: SupersedeRunInput) -> CorrectionPaylo
         preview_token=input.preview_token,
         idempotency_key=input.idempotency_key,
     )
-    return await _payload(context, correction)
+    return _payload(correction)

@@ -6,7 +6,7 @@ from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, field_of, input_type, object_type
 from kernelgraph.graph.ids import key_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
-from kernelgraph.graph.subjects.catalog.projects import Project, load_project
+from kernelgraph.graph.subjects.catalog.projects import Project
 from kernelgraph.workflows.evidence import projects
 
 
@@ -40,4 +40,4 @@ async def rename_project(info: Info, input: RenameProjectInput) -> ProjectPayloa
     digest = await projects.rename_project(
         context.services, context.actor, reference, input.name, input.reason
     )
-    return ProjectPayload(project=await load_project(context, digest))
+    return ProjectPayload(project=Project.of(digest))

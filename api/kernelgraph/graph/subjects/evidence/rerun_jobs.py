@@ -8,14 +8,15 @@ from strawberry import ID
 
 from kernelgraph.domain.evidence.rerun_jobs import JobState
 from kernelgraph.domain.reproduction.agreement import CONFIRMING, CONTRADICTING
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
 from kernelgraph.graph.ids import row_of
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
+from kernelgraph.graph.loaders import Loader
+from kernelgraph.graph.pagination import Connection, connection
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
-from kernelgraph.graph.subjects.evidence.reruns import Rerun, load_rerun
-from kernelgraph.graph.subjects.evidence.runners import Runner, load_runner
+from kernelgraph.graph.subjects.evidence.reruns import Rerun
+from kernelgraph.graph.subjects.evidence.runners import Runner
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.actors import StaffRole, may_act_as
 from kernelgraph_db.queries.evidence import rerun_jobs as queries
@@ -43,19 +44,19 @@ class RerunJob:
     failure: str | None = attribute("Why it failed. It can quote the kernel's output.")
 
     @field
-    async def run(self, info: Info) -> Run:
+    def run(self) -> Run:
         """The run."""
-        return await load_run(info.context, self.row["run_id"])
+        return Run(self.row["run_id"])
 
     @field
-    async def runner(self, info: Info) -> Runner:
+    def runner(self) -> Runner:
         """Who took it."""
-        return await load_runner(info.context, self.row["runner_id"])
+        return Runner(self.row["runner_id"])
 
     @field
-    async def rerun(self, info: Info) -> Rerun | None:
+    def rerun(self) -> Rerun | None:
         """The rerun that ended it, if one did."""
-        return await load_rerun(info.context, self.row["rerun_id"])
+        return Rerun.of(self.row["rerun_id"])
 
 
 def _job(row: JobRow) -> RerunJob:
@@ -69,16 +70,13 @@ def _job(row: JobRow) -> RerunJob:
 @field_of(Review)
 def rerun_jobs(
     info: Info,
+    paging: Paging,
     runner: Annotated[ID | None, described("Only this runner's.")] = None,
     state: Annotated[JobState | None, described("Only those in this state.")] = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
 ) -> Connection[RerunJob]:
     """The jobs that runners took, newest first. For any staff role."""
     listing = queries.newest_first(None if runner is None else row_of(runner, "Runner"), state)
-    return connection(info, listing, _job, first, after, last, before)
+    return connection(info, listing, _job, paging)
 
 
 @object_type

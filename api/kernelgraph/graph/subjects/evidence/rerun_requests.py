@@ -5,10 +5,9 @@ from strawberry import ID
 from kernelgraph.domain.evidence.rerun_jobs import Obstacle
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, field_of, input_type, object_type
+from kernelgraph.graph.loaders import rows_by_id
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
-from kernelgraph.graph.row_loaders import rows_by_id
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.graph.subjects.community.rerun_queue import RerunCandidate
 from kernelgraph.workflows.evidence import rerun_requests as workflow
 from kernelgraph_db.queries.catalog import rerunnable
@@ -50,7 +49,7 @@ async def request_rerun(info: Info, input: RerunRequestInput) -> RerunRequestPay
     """Put a run in the rerun queue, and let runners have it even if it was submitted. For curators."""
     context = info.context
     run_id = await workflow.request_rerun(context.services, context.actor, input.run, input.reason)
-    return RerunRequestPayload(run=await load_run(context, run_id))
+    return RerunRequestPayload(run=Run(run_id))
 
 
 @mutation
@@ -58,4 +57,4 @@ async def withdraw_rerun_request(info: Info, input: RerunRequestInput) -> RerunR
     """Undo `requestRerun`. For curators."""
     context = info.context
     run_id = await workflow.withdraw_rerun_request(context.services, context.actor, input.run, input.reason)
-    return RerunRequestPayload(run=await load_run(context, run_id))
+    return RerunRequestPayload(run=Run(run_id))

@@ -2,9 +2,8 @@
 
 import json
 from datetime import datetime
-from functools import cached_property
-
-import strawberry
+from functools import lru_cache
+from typing import Annotated, TypeAlias
 
 from kernelgraph.domain.catalog.measurements import primary_measurement
 from kernelgraph.domain.catalog.statuses import RunStatus
@@ -12,150 +11,113 @@ from kernelgraph.domain.envelopes import Envelope
 from kernelgraph.domain.evidence.levels import Evidence, EvidenceLevel, explain
 from kernelgraph.domain.evidence.statements import Statement
 from kernelgraph.domain.manifests import RunDocument
-from kernelgraph.domain.reproduction import agreement as agreements
-from kernelgraph.graph.context import Context, Info
-from kernelgraph.graph.declare import attribute, field, field_of, input_type, object_type
-from kernelgraph.graph.execution.projections import reads
-from kernelgraph.graph.ids import row_number
+from kernelgraph.graph.context import Info
+from kernelgraph.graph.declare import Sql, attribute, field, field_of, input_type, object_type
 from kernelgraph.graph.mutations import UserError, mutation, open_to_anyone, user_errors
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
-from kernelgraph.graph.roots import Node, node_loader
-from kernelgraph.graph.row_loaders import objects_by_id, rows_by
+from kernelgraph.graph.pagination import Connection
+from kernelgraph.graph.roots import Node
 from kernelgraph.graph.scalars import JSON
-from kernelgraph.graph.subjects.catalog.runs.agreements import Agreement
+from kernelgraph.graph.stored.declarations import column, extends, joined, lists, public_node, stored_type
+from kernelgraph.graph.stored.objects import Stored
+from kernelgraph.graph.subjects.catalog.runs.agreements import Agreement, agreement_of
 from kernelgraph.graph.subjects.catalog.runs.measurements import Measurement
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
-from kernelgraph.graph.subjects.evidence.runners import Runner, load_runner
+from kernelgraph.graph.subjects.evidence.runners import Runner
 from kernelgraph.workflows.evidence import reruns as workflow
+from kernelgraph_db.paging import Objects
+from kernelgraph_db.queries.catalog import tables
 from kernelgraph_db.queries.evidence import reruns as queries
-from kernelgraph_db.queries.evidence.reruns import HistoryRow, RerunRow
+
+_Envelope: TypeAlias = Annotated[str, Sql("reruns.envelope")]
 
 
-@object_type
-class Rerun(Node):
+@lru_cache(maxsize=1)  # A rerun's fields are built one after the other.
+def _signed(envelope: str) -> RunDocument:
+    return Statement.from_stored(Envelope.from_json(json.loads(envelope)).payload).rerun
+
+
+@stored_type(queries.RERUN)
+class Rerun(Stored, Node):
     """A run measured again by a registered runner, and signed. It never enters a ranking."""
 
-    row: strawberry.Private[RerunRow]
-
-    def key(self) -> int:
-        return self.row["id"]
-
-    @cached_property
-    def signed(self) -> RunDocument:
-        return Statement.from_stored(Envelope.from_json(json.loads(self.row["envelope"])).payload).rerun
-
-    @field
-    async def run(self, info: Info) -> Run:
-        """The run that was rerun."""
-        return await load_run(info.context, self.row["run_id"])
+    run: Run = joined("reruns.run_id", "The run that was rerun.")
+    runner: Runner = joined("reruns.runner_id", "Who signed it. The rerun is void if this runner is revoked.")
+    envelope: JSON = column(
+        "reruns.envelope", "The DSSE envelope, which anyone can check with the runner's public key."
+    )
+    observed_at: datetime = column(
+        "reruns.observed_at",
+        "When it ran, as the runner signed. Of a runner's reruns, the newest by this time counts.",
+    )
+    recorded_at: datetime = column("reruns.recorded_at", "When it was stored here.")
 
     @field
-    async def runner(self, info: Info) -> Runner:
-        """Who signed it. The rerun is void if this runner is revoked."""
-        return await load_runner(info.context, self.row["runner_id"])
-
-    @field
-    def agreement(self) -> Agreement:
+    @staticmethod
+    def agreement(stored: Annotated[str, Sql("reruns.agreement")]) -> Agreement:
         """How it compares with the run, by the tolerance in force when it was recorded."""
-        return Agreement(agreement=agreements.Agreement.from_json(json.loads(self.row["agreement"])))
+        return agreement_of(stored)
 
     @field
-    def envelope(self) -> JSON:
-        """The DSSE envelope, which anyone can check with the runner's public key."""
-        return json.loads(self.row["envelope"])
-
-    @field
-    def status(self) -> RunStatus:
+    @staticmethod
+    def status(envelope: _Envelope) -> RunStatus:
         """Whether the kernel passed this time."""
-        return RunStatus(self.signed.run.spec["status"])
+        return RunStatus(_signed(envelope).run.spec["status"])
 
     @field
-    def observed(self) -> Measurement | None:
+    @staticmethod
+    def observed(envelope: _Envelope) -> Measurement | None:
         """Its primary measurement. Null when it measured nothing."""
-        primary = primary_measurement(self.signed.run.spec)
+        primary = primary_measurement(_signed(envelope).run.spec)
         return None if primary is None else Measurement.of(primary)
 
     @field
-    def gpu(self) -> str:
+    @staticmethod
+    def gpu(envelope: _Envelope) -> str:
         """The GPU product that it ran on."""
-        return str(self.signed.environment.spec["hardware"]["product"])
-
-    @field
-    def observed_at(self) -> datetime:
-        """When it ran, as the runner signed. Of a runner's reruns, the newest by this time counts."""
-        return self.row["observed_at"]
-
-    @field
-    def recorded_at(self) -> datetime:
-        """When it was stored here."""
-        return self.row["recorded_at"]
+        return str(_signed(envelope).environment.spec["hardware"]["product"])
 
 
-_reruns = objects_by_id(queries.by_ids, lambda row: Rerun(row=row))
+public_node(Rerun)
 
 
-async def load_rerun(context: Context, rerun_id: int | None) -> Rerun | None:
-    return None if rerun_id is None else await context.load(_reruns, rerun_id)
-
-
-@node_loader("Rerun")
-async def _rerun_node(context: Context, key: str) -> Rerun | None:
-    return await load_rerun(context, row_number(key))
-
-
-@object_type
-class EvidenceChange:
+@stored_type(tables.LISTED)
+class EvidenceChange(Stored):
     """A run's evidence from one instant on."""
 
-    rerun_id: strawberry.Private[int | None]
-    at: datetime = attribute("When the change was stored.")
-    level: EvidenceLevel = attribute("The level from then on.")
-    disputed: bool = attribute("Whether the run was disputed from then on.")
-    reason: str = attribute("What brought the change about.")
+    at: datetime = column("change.at", "When the change was stored.")
+    level: EvidenceLevel = column("change.level", "The level from then on.")
+    disputed: bool = column("change.disputed", "Whether the run was disputed from then on.")
+    rerun: Rerun | None = joined("change.rerun_id", "The rerun that caused it, if one did.")
 
     @field
-    async def rerun(self, info: Info) -> Rerun | None:
-        """The rerun that caused it, if one did."""
-        return await load_rerun(info.context, self.rerun_id)
+    @staticmethod
+    def reason(
+        stored: Annotated[str | None, Sql("change.reason")], level: Annotated[str, Sql("change.level")]
+    ) -> str:
+        """What brought the change about."""
+        return stored or explain(None, Evidence(EvidenceLevel[level]))
 
 
-def _change_of(row: HistoryRow) -> EvidenceChange:
-    level = EvidenceLevel[row["level"]]
-    return EvidenceChange(
-        rerun_id=row["rerun_id"],
-        at=row["stored_at"],
-        level=level,
-        disputed=row["disputed"],
-        reason=row["reason"] or explain(None, Evidence(level)),
+@extends(Run)
+class _Dispute:
+    disputed: bool = column(
+        "standings.disputed",
+        "Whether the newest controlled rerun that counts contradicts the run. Its rank is not affected.",
     )
 
 
-_histories = rows_by("run_id", queries.evidence_histories)
-
-
 @field_of(Run)
-def disputed(root: Run) -> bool:
-    """Whether the newest controlled rerun that counts contradicts the run. Its rank is not affected."""
-    return root.row["disputed"]
-
-
-@field_of(Run)
-@reads()
-def reruns(
-    root: Run, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-) -> Connection[Rerun]:
+@lists(Connection[Rerun])
+def reruns() -> Objects:
     """Its controlled reruns, the last recorded first. Void ones and those not comparable are listed too."""
-    return connection(
-        info, queries.OF_RUN, lambda row: Rerun(row=row), first, after, last, before, parent=root.row_id
-    )
+    return queries.OF_RUN
 
 
 @field_of(Run)
-@reads()
-async def evidence_history(root: Run, info: Info) -> list[EvidenceChange]:
+@lists(list[EvidenceChange])
+def evidence_history() -> Objects:
     """The level that it was published with, then each change of level or of dispute."""
-    return list(map(_change_of, await info.context.load_existing(_histories, root.row_id)))
+    return queries.EVIDENCE_HISTORY
 
 
 @input_type
@@ -182,4 +144,5 @@ class RerunPayload:
 @open_to_anyone
 async def record_rerun(info: Info, input: RecordRerunInput) -> RerunPayload | None:
     """Store a controlled rerun. It takes no account, since a registered runner's signature vouches for it."""
-    return RerunPayload(rerun=Rerun(row=await workflow.record_rerun(info.context.services, input.envelope)))
+    row = await workflow.record_rerun(info.context.services, input.envelope)
+    return RerunPayload(rerun=Rerun.with_record(row))

@@ -11,7 +11,6 @@ from kernelgraph.graph.ids import global_id
 from kernelgraph.graph.mutations import UserError, mutation, open_to_anyone, user_errors
 from kernelgraph.graph.scalars import JSON
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph.workflows.evidence import rerun_jobs as workflow
 from kernelgraph_db.queries.evidence.rerun_jobs import JobRow
 
@@ -28,9 +27,9 @@ class RerunLease:
         return global_id("RerunJob", self.row["id"])
 
     @field
-    async def run(self, info: Info) -> Run:
+    def run(self) -> Run:
         """The run to rerun."""
-        return await load_run(info.context, self.row["run_id"])
+        return Run(self.row["run_id"])
 
     @field
     def leased_at(self) -> datetime:

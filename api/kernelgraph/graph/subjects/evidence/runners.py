@@ -1,75 +1,58 @@
 """Runners: listing, registering and revoking them."""
 
 from datetime import datetime
+from typing import Annotated
 
-import strawberry
 from strawberry import ID
 
-from kernelgraph.graph.context import Context, Info
-from kernelgraph.graph.declare import attribute, field, field_of, input_type, object_type
-from kernelgraph.graph.ids import row_number, row_of
+from kernelgraph.graph.context import Info
+from kernelgraph.graph.declare import Sql, attribute, field, field_of, input_type, object_type
+from kernelgraph.graph.ids import row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
+from kernelgraph.graph.pagination import Connection
 from kernelgraph.graph.retries import idempotency_key_field
-from kernelgraph.graph.roots import Node, Query, node_loader
-from kernelgraph.graph.row_loaders import objects_by_id
+from kernelgraph.graph.roots import Node, Query
+from kernelgraph.graph.stored.declarations import column, lists, public_node, stored_type
+from kernelgraph.graph.stored.objects import Stored
 from kernelgraph.workflows.evidence import runners as workflow
+from kernelgraph_db.paging import Objects
 from kernelgraph_db.queries.evidence import runners as queries
-from kernelgraph_db.queries.evidence.runners import RunnerRow
 
 
-@object_type
-class Runner(Node):
+@stored_type(queries.RUNNER)
+class Runner(Stored, Node):
     """A machine that an admin trusts to rerun kernels under controlled conditions."""
 
-    row_id: strawberry.Private[int]
-    name: str = attribute("What the admin called it.")
-    operator: str = attribute("Who runs it. A run is REPLICATED only by runners of different operators.")
-    public_key: str = attribute("Its Ed25519 key in PEM, with which anyone can check its envelopes.")
-    registered_at: datetime = attribute("When it was registered.")
-    revoked_at: datetime | None = attribute("When it was revoked, which voids all of its reruns.")
-    revocation_reason: str | None = attribute("Why it was revoked.")
-
-    def key(self) -> int:
-        return self.row_id
+    name: str = column("runners.name", "What the admin called it.")
+    operator: str = column(
+        "runners.operator", "Who runs it. A run is REPLICATED only by runners of different operators."
+    )
+    public_key: str = column(
+        "runners.public_key", "Its Ed25519 key in PEM, with which anyone can check its envelopes."
+    )
+    registered_at: datetime = column("runners.registered_at", "When it was registered.")
+    revoked_at: datetime | None = column(
+        "runners.revoked_at", "When it was revoked, which voids all of its reruns."
+    )
+    revocation_reason: str | None = column("runners.revocation_reason", "Why it was revoked.")
 
     @field
-    def viewer_can_revoke(self, info: Info) -> bool:
+    @staticmethod
+    def viewer_can_revoke(
+        info: Info, revoked_at: Annotated[datetime | None, Sql("runners.revoked_at")]
+    ) -> bool:
         """Whether the caller may revoke it now."""
-        return workflow.can_revoke(info.context.actor, self.revoked_at)
+        return workflow.can_revoke(info.context.actor, revoked_at)
 
 
-def _runner(row: RunnerRow) -> Runner:
-    return Runner(
-        row_id=row["id"],
-        name=row["name"],
-        operator=row["operator"],
-        public_key=row["public_key"],
-        registered_at=row["registered_at"],
-        revoked_at=row["revoked_at"],
-        revocation_reason=row["revocation_reason"],
-    )
-
-
-_runners = objects_by_id(queries.by_ids, _runner)
-
-
-async def load_runner(context: Context, runner_id: int) -> Runner:
-    return await context.load_existing(_runners, runner_id)
-
-
-@node_loader("Runner")
-async def _runner_node(context: Context, key: str) -> Runner | None:
-    number = row_number(key)
-    return None if number is None else await context.load(_runners, number)
+public_node(Runner)
 
 
 @field_of(Query)
-def runners(
-    info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-) -> Connection[Runner]:
+@lists(Connection[Runner])
+def runners() -> Objects:
     """Every runner that was ever registered, newest first."""
-    return connection(info, queries.NEWEST_FIRST, _runner, first, after, last, before)
+    return queries.NEWEST_FIRST
 
 
 @object_type
@@ -102,7 +85,7 @@ async def register_runner(info: Info, input: RegisterRunnerInput) -> RunnerPaylo
         input.public_key,
         idempotency_key=input.idempotency_key,
     )
-    return RunnerPayload(runner=_runner(row))
+    return RunnerPayload(runner=Runner.with_record(row))
 
 
 @input_type
@@ -118,4 +101,4 @@ async def revoke_runner(info: Info, input: RevokeRunnerInput) -> RunnerPayload |
     """Void all of a runner's reruns, for good. Evidence levels follow at once. For admins."""
     runner_id = row_of(input.runner, "Runner")
     row = await workflow.revoke_runner(info.context.services, info.context.actor, runner_id, input.reason)
-    return RunnerPayload(runner=_runner(row))
+    return RunnerPayload(runner=Runner.with_record(row))

@@ -2,21 +2,23 @@
 
 from strawberry import ID
 
-from kernelgraph.graph.context import Info, pooled_loader
-from kernelgraph.graph.declare import attribute, field_of, input_type, object_type
+from kernelgraph.domain.reproduction.agreement import DEFAULT_TOLERANCE
+from kernelgraph.graph.context import Info
+from kernelgraph.graph.declare import attribute, input_type, object_type
 from kernelgraph.graph.ids import key_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
-from kernelgraph.graph.subjects.catalog.protocols import Protocol, load_protocol
-from kernelgraph.workflows.catalog.tolerances import tolerances_of
+from kernelgraph.graph.stored.declarations import column, extends
+from kernelgraph.graph.subjects.catalog.protocols import Protocol
 from kernelgraph.workflows.evidence import tolerances
+from kernelgraph_db.queries.catalog.tolerances import newest
 
-_tolerances = pooled_loader(tolerances_of, weigh=lambda _: 200)
 
-
-@field_of(Protocol)
-async def tolerance(root: Protocol, info: Info) -> float:
-    """The fraction by which a new measurement may differ from a run's and still agree: 0.1 by default."""
-    return await info.context.load_existing(_tolerances, root.digest)
+@extends(Protocol)
+class _Tolerance:
+    tolerance: float = column(
+        f"coalesce({newest('{key}')}, {DEFAULT_TOLERANCE})",
+        "The fraction by which a new measurement may differ from a run's and still agree: 0.1 by default.",
+    )
 
 
 @input_type
@@ -41,4 +43,4 @@ async def set_tolerance(info: Info, input: SetToleranceInput) -> ProtocolPayload
     """Set the tolerance for later reruns and attestations. Earlier ones keep theirs. For curators."""
     context, digest = info.context, key_of(input.protocol, "Protocol") or input.protocol.strip()
     await tolerances.set_tolerance(context.services, context.actor, digest, input.tolerance, input.reason)
-    return ProtocolPayload(protocol=await load_protocol(context, digest))
+    return ProtocolPayload(protocol=Protocol.of(digest))

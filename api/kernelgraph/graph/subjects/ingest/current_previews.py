@@ -1,8 +1,9 @@
 """A pending submission as it would be published now."""
 
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, field_of, object_type
 from kernelgraph.graph.execution.weights import SEARCH_WEIGHT, weighs
+from kernelgraph.graph.loaders import Loader
 from kernelgraph.graph.subjects.ingest.previews import RunPreview, run_preview
 from kernelgraph.graph.subjects.ingest.submissions import Submission
 from kernelgraph.workflows.errors import UserError

@@ -2,9 +2,8 @@
 
 import strawberry
 
-from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, field, object_type
-from kernelgraph.graph.subjects.catalog.rankings.groups import GROUPS, ComparisonGroup
+from kernelgraph.graph.subjects.catalog.rankings.groups import ComparisonGroup
 from kernelgraph.graph.subjects.catalog.runs.comparisons import Difference
 from kernelgraph.graph.subjects.catalog.runs.measurements import Measurement
 from kernelgraph.workflows.ingest import previews
@@ -56,14 +55,14 @@ class RunPreview:
         return self.about.failure if self.about else None
 
     @field
-    async def group(self, info: Info) -> ComparisonGroup | None:
+    def group(self) -> ComparisonGroup | None:
         """The leaderboard that it joins. Null if it starts a new one."""
-        return await _group(info.context, self.about.group_id if self.about else None)
+        return ComparisonGroup.of(self.about.group_id if self.about else None)
 
     @field
-    async def nearest_group(self, info: Info) -> ComparisonGroup | None:
+    def nearest_group(self) -> ComparisonGroup | None:
         """If it starts a new leaderboard, the one of its operation that it comes nearest to."""
-        return await _group(info.context, self.about.nearest_group_id if self.about else None)
+        return ComparisonGroup.of(self.about.nearest_group_id if self.about else None)
 
     @field
     def differences(self) -> list[Difference]:
@@ -81,7 +80,3 @@ def run_preview(preview: previews.RunPreview) -> RunPreview:
         warnings=preview.warnings,
         about=preview.about,
     )
-
-
-async def _group(context: Context, group_id: int | None) -> ComparisonGroup | None:
-    return None if group_id is None else await context.load(GROUPS, group_id)

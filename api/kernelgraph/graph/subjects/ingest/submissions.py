@@ -5,18 +5,18 @@ from typing import Annotated
 
 import strawberry
 
-from kernelgraph.graph.context import Context, Info, Loader, pooled_loader
+from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
-from kernelgraph.graph.execution.projections import reads
 from kernelgraph.graph.ids import row_number
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
+from kernelgraph.graph.loaders import Loader, rows_by_id
+from kernelgraph.graph.pagination import Connection, connection
 from kernelgraph.graph.roots import Node, node_loader
-from kernelgraph.graph.row_loaders import rows_by_id
+from kernelgraph.graph.stored.declarations import extends, joined
 from kernelgraph.graph.subjects.accounts.authors import Author, author_ids
-from kernelgraph.graph.subjects.accounts.users import User, load_user
+from kernelgraph.graph.subjects.accounts.users import User
 from kernelgraph.graph.subjects.accounts.viewer import Viewer
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_runs
 from kernelgraph.graph.subjects.ingest.previews import RunPreview, run_preview
 from kernelgraph.graph.subjects.review import Review
 from kernelgraph.workflows.actors import StaffRole, require
@@ -67,9 +67,9 @@ class Submission(Node):
         return self.row["id"]
 
     @field
-    async def submitter(self, info: Info) -> User | None:
+    def submitter(self) -> User | None:
         """Null once the account is deleted."""
-        return await load_user(info.context, self.row["submitter_id"])
+        return User.of(self.row["submitter_id"])
 
     @field
     def preview(self) -> list[RunPreview]:
@@ -89,7 +89,7 @@ class Submission(Node):
     @field
     async def runs(self, info: Info) -> list[Run]:
         """The runs that accepting it published. Empty before that."""
-        return await load_runs(info.context, await info.context.load(_published_runs, self.key()) or [])
+        return list(map(Run, await info.context.load(_published_runs, self.key()) or []))
 
     @field
     def viewer_can_withdraw(self, info: Info) -> bool:
@@ -124,7 +124,6 @@ _files: Loader[int, queries.FilesRow] = Loader(
     lambda context, ids: queries.files(context.db, ids, context.settings.max_response_bytes)
 )
 _published_runs: Loader[int, list[int]] = Loader(lambda context, ids: queries.published_runs(context.db, ids))
-_submitters: Loader[int, int] = pooled_loader(queries.submitters)
 
 
 async def load_submission(context: Context, submission_id: int | None) -> Submission | None:
@@ -138,41 +137,36 @@ async def _submission_node(context: Context, key: str) -> Submission | None:
     return await load_submission(context, row_number(key))
 
 
-@field_of(Run)
-@reads()
-async def submitter(root: Run, info: Info) -> User | None:
-    """Who submitted it. Null for an imported run, and once the account is deleted."""
-    return await load_user(info.context, await info.context.load(_submitters, root.row_id))
+@extends(Run)
+class _Submitter:
+    submitter: User | None = joined(
+        queries.SUBMITTER_OF_RUN,
+        "Who submitted it. Null for an imported run, and once the account is deleted.",
+    )
 
 
 @field_of(Viewer, name="submissions")
 def own_submissions(
     root: Viewer,
     info: Info,
+    paging: Paging,
     state: StateFilter = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
 ) -> Connection[Submission]:
     """The caller's submissions, newest first."""
     listing = queries.of_submitter(root.actor.user_id, state.value if state else None)
-    return connection(info, listing, submission_from, first, after, last, before)
+    return connection(info, listing, submission_from, paging)
 
 
 @field_of(Review, name="submissions")
 async def submission_queue(
     root: Review,
     info: Info,
+    paging: Paging,
     state: StateFilter = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
     author: Author = None,
 ) -> Connection[Submission]:
     """Everyone's submissions, oldest first. For curators."""
     require(root.actor, StaffRole.CURATOR)
     listing = queries.queue(state.value if state else None)
     listing = listing.filter("submitter_id = any({}::bigint[])", await author_ids(info.context, author))
-    return connection(info, listing, submission_from, first, after, last, before)
+    return connection(info, listing, submission_from, paging)

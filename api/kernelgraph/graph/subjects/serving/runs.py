@@ -14,20 +14,23 @@ from kernelgraph.domain.catalog.measurements import all_measurements
 from kernelgraph.domain.catalog.names import title_of
 from kernelgraph.domain.ids import key_of
 from kernelgraph.domain.instants import parse_instant
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last
+from kernelgraph.graph.loaders import Loader
+from kernelgraph.graph.pagination import Connection, check_filter_length, connection
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.scalars import JSON
-from kernelgraph.graph.subjects.catalog.loading import catalog_connection, lookup_loader, manifest_weight
 from kernelgraph.graph.subjects.catalog.runs.measurements import Measurement
-from kernelgraph.graph.subjects.catalog.sources import SOURCES, Source
+from kernelgraph.graph.subjects.catalog.sources import Source
 from kernelgraph.workflows.catalog.run_references import parse_reference
 from kernelgraph_db.queries.catalog.runs import Reference
 from kernelgraph_db.queries.serving import runs
 from kernelgraph_db.queries.serving.runs import ServingRunRow
 
-_PARTS = lookup_loader(runs.PART, lambda row: row["manifest"], manifest_weight)
+_PARTS: Loader[str, str] = Loader(
+    lambda context, digests: runs.parts(context.db, digests), weigh=lambda text: 1000 + len(text)
+)
 
 
 @object_type
@@ -116,10 +119,9 @@ class ServingRun(Node):
         return None if digest is None else await find_serving_run(info.context, digest)
 
     @field
-    async def source(self, info: Info) -> Source | None:
+    def source(self) -> Source | None:
         """Where it comes from, with the attribution and the terms."""
-        slug = self.row["source"]
-        return None if slug is None else await info.context.load(SOURCES, slug)
+        return Source.of(self.row["source"])
 
     @field
     async def credit(self, info: Info) -> ServingCredit | None:
@@ -161,13 +163,9 @@ class ServingGroup(Node):
         return self.group_key
 
     @field
-    def ranking(
-        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-    ) -> Connection[ServingRun]:
+    def ranking(self, info: Info, paging: Paging) -> Connection[ServingRun]:
         """Its ranked runs, highest throughput first."""
-        return catalog_connection(
-            info, runs.RANKING, ServingRun.of, first, after, last, before, parent=self.group_key
-        )
+        return connection(info, runs.RANKING, ServingRun.of, paging, parent=self.group_key)
 
 
 @object_type
@@ -224,6 +222,7 @@ async def serving_run(
 @field_of(Query)
 def serving_runs(
     info: Info,
+    paging: Paging,
     model: Annotated[
         str | None, described("A model's or a benchmark's name, or whole words of it, as in \"llama2-70b\".")
     ] = None,
@@ -231,14 +230,11 @@ def serving_runs(
     accelerator: Annotated[
         str | None, described('An accelerator\'s name, or whole words of it, as in "B200".')
     ] = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
 ) -> Connection[ServingRun]:
     """Serving runs by model, benchmark, scenario and accelerator, with each group together, best first."""
     listing = runs.runs(*((text or "").strip() or None for text in (model, scenario, accelerator)))
-    return catalog_connection(info, listing, ServingRun.of, first, after, last, before)
+    check_filter_length(*listing.args)
+    return connection(info, listing, ServingRun.of, paging)
 
 
 @field_of(Query)

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from kernelgraph.graph.subjects.catalog.rankings import ranking
@@ -34,7 +36,7 @@ async def test_a_dispute_is_that_of_the_instant(anyone, admin, runs):
 async def test_as_of_holds_when_a_publication_lands_during_the_request(
     anyone, curator, runs, monkeypatch, retracted
 ):
-    instant, load_page = await now(anyone), ranking.load_catalog_page
+    instant, load_page = await now(anyone), ranking.load_page
 
     def late(context, *arguments):
         async def retract_then_load():
@@ -42,9 +44,9 @@ async def test_as_of_holds_when_a_publication_lands_during_the_request(
                 await curator.do("retractRun", run=build.digest(run), reason="Wrong.")
             return await load_page(context, *arguments)
 
-        return context._spawn(retract_then_load())
+        return asyncio.create_task(retract_then_load())
 
-    monkeypatch.setattr(ranking, "load_catalog_page", late)
+    monkeypatch.setattr(ranking, "load_page", late)
     [group] = await groups(anyone, f'ranking(asOf: "{instant}") {{ nodes {{ rank }} }}')
     assert [row["rank"] for row in group["ranking"]["nodes"]] == [1, 2, 2, 3]
     assert (await anyone.run(runs[0], "standing { rank }"))["standing"]["rank"] is None

@@ -167,7 +167,7 @@ async def test_statements_do_not_grow_with_the_page(services, publish):
         assert counts[1] <= counts[0] <= 18, query
 
 
-async def test_common_reads_take_one_or_two_statements(graph, publish):
+async def test_common_reads_take_one_statement(graph, publish):
     catalog = b.ranked_bundle(*range(1, 31))
     await publish(catalog)
     run = await graph.run(
@@ -180,7 +180,7 @@ async def test_common_reads_take_one_or_two_statements(graph, publish):
         totalCount
         nodes {{ rank ratioToLeader run {{ implementation {{ name project {{ name }} }} }} }} }} }} }}"""
     page = "{ runs(first: 100) { nodes { title protocol { title } environment { gpu } } } }"
-    for query, cold, warm in ((top, 2, 2), (page, 3, 1)):
+    for query, cold, warm in ((top, 1, 1), (page, 3, 1)):
         await graph(query)
         assert len(graph.statements) == cold
         await graph(query)

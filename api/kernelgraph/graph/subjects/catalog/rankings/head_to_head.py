@@ -6,15 +6,16 @@ import strawberry
 
 from kernelgraph.domain.catalog import head_to_head as rules
 from kernelgraph.graph.context import Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.execution.weights import weighs
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, list_connection
+from kernelgraph.graph.loaders import rows_by
+from kernelgraph.graph.pagination import Connection, list_connection
 from kernelgraph.graph.roots import Query
-from kernelgraph.graph.row_loaders import rows_by
-from kernelgraph.graph.subjects.catalog.implementations import IMPLEMENTATIONS, Implementation
-from kernelgraph.graph.subjects.catalog.rankings.groups import GROUPS, WHOLE_GROUP_WEIGHT, ComparisonGroup
+from kernelgraph.graph.stored.reading import read
+from kernelgraph.graph.subjects.catalog.implementations import Implementation
+from kernelgraph.graph.subjects.catalog.rankings.groups import WHOLE_GROUP_WEIGHT, ComparisonGroup
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
 from kernelgraph_db.paging import KeyType
 from kernelgraph_db.queries.catalog.kernels import BestRunRow, best_runs
 
@@ -35,19 +36,19 @@ class RunPair:
     of_b: strawberry.Private[BestRunRow]
 
     @field
-    async def group(self, info: Info) -> ComparisonGroup:
+    def group(self) -> ComparisonGroup:
         """The group of both runs."""
-        return await info.context.load_existing(GROUPS, self.of_a["group_id"])
+        return ComparisonGroup(self.of_a["group_id"])
 
     @field
-    async def a(self, info: Info) -> Run:
+    def a(self) -> Run:
         """The first kernel's run."""
-        return await load_run(info.context, self.of_a["run_id"])
+        return Run(self.of_a["run_id"])
 
     @field
-    async def b(self, info: Info) -> Run:
+    def b(self) -> Run:
         """The second kernel's run."""
-        return await load_run(info.context, self.of_b["run_id"])
+        return Run(self.of_b["run_id"])
 
     @field
     def speedup(self) -> float | None:
@@ -62,9 +63,9 @@ class UnpairedRun:
     run_id: strawberry.Private[int]
 
     @field
-    async def run(self, info: Info) -> Run:
+    def run(self) -> Run:
         """The run."""
-        return await load_run(info.context, self.run_id)
+        return Run(self.run_id)
 
 
 @object_type
@@ -94,9 +95,7 @@ class HeadToHead:
         return sum(pair.of_b["rank"] < pair.of_a["rank"] for pair in self.paired)
 
     @field
-    def pairs(
-        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-    ) -> Connection[RunPair]:
+    def pairs(self, info: Info, paging: Paging) -> Connection[RunPair]:
         """One for each group in which both rank."""
         return list_connection(
             info,
@@ -105,26 +104,18 @@ class HeadToHead:
             lambda pair: _position(pair.of_a),
             _CURSOR_TYPES,
             lambda pair: pair,
-            *(first, after, last, before),
+            paging,
         )
 
     @field
-    def only_a(
-        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-    ) -> Connection[UnpairedRun]:
+    def only_a(self, info: Info, paging: Paging) -> Connection[UnpairedRun]:
         """The groups in which only `a` ranks. They have no part in the mean."""
-        return list_connection(
-            info, "only a", self.a_alone, _position, _CURSOR_TYPES, _unpaired, first, after, last, before
-        )
+        return list_connection(info, "only a", self.a_alone, _position, _CURSOR_TYPES, _unpaired, paging)
 
     @field
-    def only_b(
-        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-    ) -> Connection[UnpairedRun]:
+    def only_b(self, info: Info, paging: Paging) -> Connection[UnpairedRun]:
         """The groups in which only `b` ranks. They have no part in the mean."""
-        return list_connection(
-            info, "only b", self.b_alone, _position, _CURSOR_TYPES, _unpaired, first, after, last, before
-        )
+        return list_connection(info, "only b", self.b_alone, _position, _CURSOR_TYPES, _unpaired, paging)
 
 
 def _unpaired(row: BestRunRow) -> UnpairedRun:
@@ -139,8 +130,8 @@ async def head_to_head(
     b: Annotated[str, described("The second implementation's digest.")],
 ) -> HeadToHead | None:
     """Two kernels over every case that both have run. Null when either is unknown."""
-    one, other = await info.context.load_many(IMPLEMENTATIONS, [a, b])
-    if one is None or other is None:
+    one, other = Implementation(a), Implementation(b)
+    if None in await info.context.gather(read(info.context, each) for each in (one, other)):
         return None
     of_a, of_b = (
         {row["group_id"]: row for row in sorted(rows or [], key=_position)}

@@ -2,15 +2,54 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Annotated, NamedTuple, Self, TypeAlias, TypedDict
 
-from kernelgraph.domain.evidence.levels import EvidenceLevel
 from kernelgraph.domain.evidence.ranking import Place, View
-from kernelgraph.graph.context import Context, Loader
-from kernelgraph.graph.subjects.catalog.loading import latest_publication
-from kernelgraph.graph.subjects.catalog.rankings.groups import ComparisonGroup
+from kernelgraph.graph.context import Context
+from kernelgraph.graph.declare import Sql
+from kernelgraph.graph.loaders import Loader
 from kernelgraph.workflows.errors import LimitExceeded
 from kernelgraph.workflows.evidence.derivation import past_rankings
-from kernelgraph_db.queries.catalog import groups, leaderboards
+from kernelgraph_db.queries.catalog import groups
+
+
+class GroupState(TypedDict):
+    group_id: int
+    run_count: int
+    view_sizes: list[str]
+    leader_id: int | None
+    leader_value: float | None
+    # The last publication that changed its ranking. Its stored places hold for that and any later one.
+    publication: int
+
+
+# For a group or a run. An array within a row can only be of texts.
+Group: TypeAlias = Annotated[
+    GroupState,
+    Sql(
+        {name: f"group_standings.{name}" for name in GroupState.__annotations__}
+        | {"view_sizes": "{group_standings.view_sizes}::text[]"}
+    ),
+]
+
+
+class PastPlace(NamedTuple):
+    """A run's place once a publication was stored: the key of `rankings.PAST_PLACE`."""
+
+    run_id: int
+    publication: int
+    rank: int | None
+    tied: bool
+    out_of: int
+    leader_id: int | None
+    leader_value: float | None
+
+    @classmethod
+    def as_stored(
+        cls, run_id: int, publication: int, rank: int | None, tied: bool, group: GroupState
+    ) -> Self:
+        out_of = int(group["view_sizes"][0])
+        return cls(run_id, publication, rank, tied, out_of, group["leader_id"], group["leader_value"])
 
 
 @dataclass
@@ -23,6 +62,13 @@ class PastRanking:
         if view not in self._views:
             self._views[view] = [place for place in self.places if place.shown_in(view)]
         return self._views[view]
+
+    def place_of(self, run_id: int, publication: int) -> PastPlace:
+        """Whether the run ranked or not."""
+        place, leader = self.by_run.get(run_id), self.places[0].run if self.places else None
+        rank = (place.rank, place.tied) if place else (None, False)
+        first = (leader.id, leader.value) if leader else (None, None)
+        return PastPlace(run_id, publication, *rank, len(self.places), *first)
 
 
 @dataclass
@@ -38,31 +84,18 @@ async def publication_at(context: Context, instant: datetime) -> int:
     return await context.load_existing(_publications, instant)
 
 
-async def past_ranking(context: Context, group: ComparisonGroup, publication: int) -> PastRanking:
+async def past_ranking(context: Context, group: GroupState, publication: int) -> PastRanking:
     """A whole group is held in memory for this, so a request for several is bounded by their runs."""
-    key, replays = (publication, group.row_id), await context.load_existing(_replays, None)
+    # Its ranking has been the same since it last changed, so all later instants share one.
+    key = min(publication, group["publication"]), group["group_id"]
+    replays = await context.load_existing(_replays, None)
     if key not in replays.keys:
-        if replays.keys and replays.runs + group.run_count > context.settings.max_query_nodes:
+        if replays.keys and replays.runs + group["run_count"] > context.settings.max_query_nodes:
             limit = context.settings.describe("max_query_nodes")
             raise LimitExceeded(f"The past rankings of one request can span at most {limit} runs.")
         replays.keys.add(key)
-        replays.runs += group.run_count
-    await latest_publication(context)
+        replays.runs += group["run_count"]
     return await context.load_existing(_rankings, key)
-
-
-async def was_disputed(context: Context, run_id: int, publication: int) -> bool:
-    return (await context.load_existing(_evidence, (run_id, publication)))[1]
-
-
-async def level_at(context: Context, run_id: int, publication: int) -> EvidenceLevel:
-    return EvidenceLevel[(await context.load_existing(_evidence, (run_id, publication)))[0]]
-
-
-async def _load_evidence(
-    context: Context, keys: list[tuple[int, int]]
-) -> dict[tuple[int, int], tuple[str, bool]]:
-    return await leaderboards.past_evidence(context.db, keys)
 
 
 async def _start_replays(_: Context, __: list[None]) -> dict[None, _Replays]:
@@ -84,7 +117,6 @@ async def _load_rankings(context: Context, keys: list[tuple[int, int]]) -> dict[
     }
 
 
-_evidence = Loader(_load_evidence)
 _replays = Loader(_start_replays)
 _publications = Loader(_load_publications)
 _rankings = Loader(_load_rankings, weigh=lambda ranking: 1000 + 800 * len(ranking.places))

@@ -1,35 +1,25 @@
 """Records: each change of a comparison group's best value."""
 
 from datetime import datetime
-from typing import Annotated, Self, TypeAlias
-
-import strawberry
+from typing import Annotated, TypeAlias
 
 from kernelgraph.domain.evidence.records import RecordCause
 from kernelgraph.graph.context import Info
-from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
-from kernelgraph.graph.execution.projections import projected, reads
+from kernelgraph.graph.declare import described, enum_type, field_of
 from kernelgraph.graph.execution.weights import weighs
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last
+from kernelgraph.graph.pagination import Connection
 from kernelgraph.graph.roots import Query
+from kernelgraph.graph.stored.declarations import column, joined, lists, stored_type
+from kernelgraph.graph.stored.objects import Stored
+from kernelgraph.graph.stored.reading import count
 from kernelgraph.graph.subjects.catalog.environments import gpu_filter
 from kernelgraph.graph.subjects.catalog.implementations import Implementation
-from kernelgraph.graph.subjects.catalog.loading import catalog_connection
 from kernelgraph.graph.subjects.catalog.projects import Project
-from kernelgraph.graph.subjects.catalog.rankings.groups import (
-    WHOLE_GROUP_WEIGHT,
-    ComparisonGroup,
-    Gpu,
-    load_group,
-)
+from kernelgraph.graph.subjects.catalog.rankings.groups import WHOLE_GROUP_WEIGHT, ComparisonGroup, Gpu
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_optional_run
-from kernelgraph.graph.subjects.catalog.stored_fields import GROUP, RUN
 from kernelgraph.workflows.errors import BadInput
-from kernelgraph_db.paging import Listing
-from kernelgraph_db.queries.catalog import groups, leaderboards
-from kernelgraph_db.queries.catalog.groups import RecordRow
-from kernelgraph_db.queries.catalog.records import OF_IMPLEMENTATION, OF_PROJECT, filtered_records, still_held
+from kernelgraph_db.paging import Objects
+from kernelgraph_db.queries.catalog import records, tables
 
 Held: TypeAlias = Annotated[bool, described("Only the records that still stand.")]
 
@@ -42,124 +32,73 @@ enum_type(
 )
 
 
-@object_type
-class RecordEvent:
+@stored_type(tables.LISTED)
+class RecordEvent(Stored):
     """A change of a group's best value. Equalling the best is not one."""
 
-    row: strawberry.Private[RecordRow]
-
-    at: datetime = attribute("When the run was observed (or accepted, if submitted), or the correction made.")
-    cause: RecordCause = attribute("Why the best value changed.")
-
-    @classmethod
-    def of(cls, row: RecordRow) -> Self:
-        return cls(row=row, at=row["at"], cause=RecordCause(row["cause"]))
-
-    @field
-    @projected(GROUP)
-    async def group(self, info: Info) -> ComparisonGroup:
-        """The group whose record it is."""
-        return await load_group(info, self.row["group_id"])
-
-    @field
-    @projected(RUN)
-    async def run(self, info: Info) -> Run | None:
-        """The run that holds the record from then on; null when no run was left."""
-        return await load_optional_run(info.context, self.row["run_id"], RUN.columns(info))
-
-    @field
-    @projected(RUN)
-    async def previous(self, info: Info) -> Run | None:
-        """The run that held it until then; null when there was none."""
-        return await load_optional_run(info.context, self.row["previous_id"], RUN.columns(info))
+    at: datetime = column(
+        "record_events.at", "When the run was observed (or accepted, if submitted), or the correction made."
+    )
+    cause: RecordCause = column("record_events.cause", "Why the best value changed.")
+    group: ComparisonGroup = joined("record_events.group_id", "The group whose record it is.")
+    run: Run | None = joined(
+        "record_events.run_id", "The run that holds the record from then on; null when no run was left."
+    )
+    previous: Run | None = joined(
+        "record_events.previous_id", "The run that held it until then; null when there was none."
+    )
 
 
-def record_connection(
-    info: Info,
-    listing: Listing[RecordRow],
-    held: bool,
-    first: int | None,
-    after: str | None,
-    last: int | None,
-    before: str | None,
-    parent: str | None = None,
-) -> Connection[RecordEvent]:
-    listing = still_held(listing) if held else listing
-    return catalog_connection(info, listing, RecordEvent.of, first, after, last, before, parent=parent)
-
-
-async def count_held(info: Info, listing: Listing[RecordRow], parent: str | None = None) -> int:
-    return await record_connection(info, listing, True, 0, None, None, None, parent).count()
+def held_or_all(listing: Objects, held: bool) -> Objects:
+    return records.still_held(listing) if held else listing
 
 
 @field_of(Query, name="records")
+@lists(Connection[RecordEvent])
 async def list_records(
     info: Info,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
     gpu: Gpu = None,
     project: Annotated[str | None, described("Only those set by the project with this slug.")] = None,
     operation: Annotated[str | None, described("Only of the operation with this slug.")] = None,
     held: Held = False,
-) -> Connection[RecordEvent]:
+) -> Objects:
     """The records of every group, newest first."""
-    listing = filtered_records(gpu=await gpu_filter(info.context, gpu), project=project, operation=operation)
-    return record_connection(info, listing, held, first, after, last, before)
+    listing = records.filtered_records(
+        gpu=await gpu_filter(info.context, gpu), project=project, operation=operation
+    )
+    return held_or_all(listing, held)
 
 
 @field_of(Project, name="records")
-def records_of_project(
-    root: Project,
-    info: Info,
-    held: Held = False,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
-) -> Connection[RecordEvent]:
+@lists(Connection[RecordEvent])
+def records_of_project(held: Held = False) -> Objects:
     """The records that its runs have set, newest first."""
-    return record_connection(info, OF_PROJECT, held, first, after, last, before, root.digest)
+    return held_or_all(records.OF_PROJECT, held)
 
 
 @field_of(Project, name="recordsHeld")
 async def records_held_by_project(root: Project, info: Info) -> int:
     """In how many groups one of its runs holds the record now."""
-    return await count_held(info, OF_PROJECT, root.digest)
+    return await count(info.context, records.still_held(records.OF_PROJECT), root)
 
 
 @field_of(Implementation, name="records")
-@reads()
-def records_of_implementation(
-    root: Implementation,
-    info: Info,
-    held: Held = False,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
-) -> Connection[RecordEvent]:
+@lists(Connection[RecordEvent])
+def records_of_implementation(held: Held = False) -> Objects:
     """The records that its runs have set, newest first."""
-    return record_connection(info, OF_IMPLEMENTATION, held, first, after, last, before, root.digest)
+    return held_or_all(records.OF_IMPLEMENTATION, held)
 
 
 @field_of(Implementation, name="recordsHeld")
-@reads()
 async def records_held_by_implementation(root: Implementation, info: Info) -> int:
     """In how many groups one of its runs holds the record now."""
-    return await count_held(info, OF_IMPLEMENTATION, root.digest)
+    return await count(info.context, records.still_held(records.OF_IMPLEMENTATION), root)
 
 
 @field_of(ComparisonGroup, name="records")
 @weighs(WHOLE_GROUP_WEIGHT, when="outline")
+@lists(Connection[RecordEvent])
 def records_of_group(
-    root: ComparisonGroup,
-    info: Info,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
     newest_first: Annotated[bool, described("Turn the order round.")] = False,
     outline: Annotated[
         int | None,
@@ -168,10 +107,9 @@ def records_of_group(
             "the first, and the last of each of equal periods."
         ),
     ] = None,
-) -> Connection[RecordEvent]:
+) -> Objects:
     """Its records, oldest first."""
     if outline is not None and outline < 2:
         raise BadInput("outline must be at least 2, for the first record and the last.")
-    listing = groups.RECORDS_OF_GROUP if outline is None else leaderboards.record_outline(outline)
-    listing = listing._replace(descending=newest_first)
-    return catalog_connection(info, listing, RecordEvent.of, first, after, last, before, parent=root.row_id)
+    listing = records.OF_GROUP if outline is None else records.outline(outline)
+    return listing._replace(descending=newest_first)

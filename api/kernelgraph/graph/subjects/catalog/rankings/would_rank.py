@@ -10,8 +10,8 @@ from kernelgraph.domain.reproduction.observed import UnreadableValue, parse_obse
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, described, field_of, object_type
 from kernelgraph.graph.execution.weights import SEARCH_WEIGHT, weighs
-from kernelgraph.graph.subjects.catalog.rankings.groups import ComparisonGroup
-from kernelgraph.graph.subjects.catalog.rankings.past_rankings import past_ranking
+from kernelgraph.graph.subjects.catalog.rankings.groups import ComparisonGroup, MetricKey
+from kernelgraph.graph.subjects.catalog.rankings.past_rankings import Group, past_ranking
 from kernelgraph.graph.subjects.catalog.runs.measurements import Measurement
 from kernelgraph.workflows.errors import BadInput
 
@@ -31,14 +31,17 @@ class ProspectiveRank:
 @field_of(ComparisonGroup)
 @weighs(SEARCH_WEIGHT)
 async def would_rank(
-    root: ComparisonGroup, info: Info, value: Annotated[str, described("With its unit, as in `58.4 µs`.")]
+    info: Info,
+    metric_key: MetricKey,
+    group: Group,
+    value: Annotated[str, described("With its unit, as in `58.4 µs`.")],
 ) -> ProspectiveRank | None:
     """Where a run with this value would rank now. Null if the group's metric is not ranked."""
-    direction = measurements.direction_of(measurements.unit_of(root.metric_key))
+    direction = measurements.direction_of(measurements.unit_of(metric_key))
     if direction is None:
         return None
-    measured = _read(value, root.metric_key)
-    rivals = [place.run for place in (await past_ranking(info.context, root, root.changed_in)).places]
+    measured = _read(value, metric_key)
+    rivals = [place.run for place in (await past_ranking(info.context, group, group["publication"])).places]
     newcomer = ranking.Contender(0, "", measured.value, datetime.now(UTC))
     place = next(each for each in ranking.rank([*rivals, newcomer], direction) if each.run is newcomer)
     return ProspectiveRank(

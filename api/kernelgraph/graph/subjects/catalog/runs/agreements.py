@@ -1,5 +1,6 @@
 """How a measurement compares with a published run, for attestations and reruns alike."""
 
+import orjson
 import strawberry
 
 from kernelgraph.domain.catalog.statuses import RunStatus
@@ -88,3 +89,7 @@ class Agreement:
     def cases(self) -> list[CaseResult]:
         """The result for each case of the run's workload. Only a trace gives these."""
         return [CaseResult(case=case) for case in self.agreement.cases]
+
+
+def agreement_of(stored: str) -> Agreement:
+    return Agreement(agreement=domain.Agreement.from_json(orjson.loads(stored)))

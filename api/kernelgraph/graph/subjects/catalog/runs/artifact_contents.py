@@ -4,8 +4,9 @@ import re
 from typing import Annotated
 
 from kernelgraph.domain.manifests.fields import DIGEST
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import described, field_of
+from kernelgraph.graph.loaders import Loader
 from kernelgraph.graph.roots import Query
 from kernelgraph.workflows.errors import LimitExceeded
 from kernelgraph_db.queries.catalog import artifact_contents as queries

@@ -1,14 +1,15 @@
 """The files behind a run: its logs, its raw samples and its kernel's source."""
 
 from datetime import datetime
+from typing import Annotated, Any, NamedTuple
 
-from kernelgraph.domain.evidence.levels import cited_sources, raw_evidence
-from kernelgraph.graph.context import Info, Loader
-from kernelgraph.graph.declare import attribute, field_of, object_type
-from kernelgraph.graph.subjects.catalog.loading import lookup_loader
-from kernelgraph.graph.subjects.catalog.runs.run import Run
+import orjson
+
+from kernelgraph.domain.evidence.levels import raw_evidence
+from kernelgraph.graph.context import Info
+from kernelgraph.graph.declare import Sql, attribute, field_of, object_type
+from kernelgraph.graph.subjects.catalog.runs.run import Run, RunManifest
 from kernelgraph_db.queries.catalog import browsing
-from kernelgraph_db.queries.catalog.browsing import ArtifactRow
 
 _ROLES = {"evidence.logs": "logs", "evidence.rawSamples": "raw_samples", "timing.rawSamples": "raw_samples"}
 
@@ -37,43 +38,52 @@ class Artifact:
     )
 
 
-_UNKNOWN: ArtifactRow = {
-    "media_type": None,
-    "size_bytes": None,
-    "uri": None,
-    "license": None,
-    "stored": False,
-    "withheld_at": None,
-    "latest": 0,
+class _Details(NamedTuple):
+    """A row of `browsing.CITED_ARTIFACTS`, after its digest."""
+
+    media_type: str | None = None
+    size_bytes: int | None = None
+    uri: str | None = None
+    license: str | None = None
+    stored: bool = False
+    withheld_at: datetime | None = None
+
+
+_SOURCES = {
+    "source": "implementation_displays.source_digest",
+    "source_tree": "implementation_displays.tree_digest",
 }
-_DETAILS: Loader[str, ArtifactRow] = lookup_loader(browsing.ARTIFACT, lambda row: row)
 
 
 @field_of(Run)
-async def artifacts(root: Run, info: Info) -> list[Artifact]:
+def artifacts(
+    info: Info,
+    manifest: RunManifest,
+    sources: Annotated[dict[str, str | None], Sql(_SOURCES)],
+    rows: Annotated[list[tuple[Any, ...]], Sql(browsing.CITED_ARTIFACTS)],
+) -> list[Artifact]:
     """Its logs and raw samples, then its implementation's source."""
+    files = raw_evidence(orjson.loads(manifest)["spec"])
     cited: dict[tuple[str, str], str | None] = {
-        (_ROLES[path], file["digest"]): file["uri"] for path, file in raw_evidence(root.spec).items()
+        (_ROLES[path], file["digest"]): file["uri"] for path, file in files.items()
     }
-    implementation = await root.implementation(info)
-    if implementation:
-        cited |= dict.fromkeys(cited_sources(implementation.manifest()["spec"]).items())
+    cited |= {(role, digest): None for role, digest in sources.items() if digest}
+    details = {digest: _Details(*rest) for digest, *rest in rows}
     found = []
-    all_details = await info.context.load_many(_DETAILS, [digest for _, digest in cited])
-    for ((role, digest), uri), details in zip(cited.items(), all_details, strict=True):
-        known = details or _UNKNOWN
-        stored, withheld_at = known["stored"], known["withheld_at"]
+    for (role, digest), uri in cited.items():
+        known = details.get(digest, _Details())
+        stored, withheld_at = known.stored, known.withheld_at
         if role == "source_tree" and not (stored or withheld_at):
             continue  # a tree's digest need not be that of any file
-        only_listed = details is not None and not (stored or withheld_at or known["uri"])
+        only_listed = digest in details and not (stored or withheld_at or known.uri)
         found.append(
             Artifact(
                 role=role,
                 digest=digest,
-                uri=f"{info.context.settings.base_url}/artifacts/{digest}" if stored else uri or known["uri"],
-                media_type=known["media_type"],
-                size_bytes=known["size_bytes"],
-                license=known["license"],
+                uri=f"{info.context.settings.base_url}/artifacts/{digest}" if stored else uri or known.uri,
+                media_type=known.media_type,
+                size_bytes=known.size_bytes,
+                license=known.license,
                 stored=stored,
                 withheld_at=withheld_at,
                 held_by="KernelIndex" if only_listed and (uri or "").startswith("kernelindex:") else None,

@@ -1,15 +1,16 @@
 """Citing a run, with a rank that can be checked later."""
 
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 from kernelgraph.domain.catalog.citations import Citation, CitationFormat
 from kernelgraph.graph.context import Info
-from kernelgraph.graph.declare import described, enum_type, field_of
-from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.standings import standing
-from kernelgraph.graph.subjects.evidence.advisories import advisories_of_run
+from kernelgraph.graph.declare import Sql, described, enum_type, field_of
+from kernelgraph.graph.subjects.catalog.runs.run import Run, permalink
+from kernelgraph.graph.subjects.catalog.runs.standings import IfUnranked, why_unranked
 from kernelgraph_db.change_tags import tag_todays_date
+from kernelgraph_db.queries.catalog import rankings, runs
+from kernelgraph_db.queries.evidence import advisories
 
 enum_type(
     CitationFormat,
@@ -20,32 +21,46 @@ enum_type(
 )
 
 
+# What a citation says of a run.
+_CITED = {
+    "title": "run_displays.title",
+    "digest": "run_displays.digest",
+    "observed_at": "run_displays.observed_at",
+    "result": "{run_displays.display} || ' ' || {run_displays.statistic} || ' ' || {run_displays.metric}",
+    "author": "projects.name",
+    "attribution": "sources.attribution",
+    "source": "sources.name",
+    "made_up": runs.MADE_UP,
+    "advisories": advisories.NAMES_ON_RUN,
+    "as_of": rankings.PLACE_TIME,
+    **{name: f"place.{name}" for name in ("level", "disputed", "rank", "tied", "out_of")},
+}
+
+
 @field_of(Run)
-async def citation(
-    root: Run,
+def citation(
     info: Info,
+    run: Annotated[dict[str, Any], Sql(_CITED)],
+    unranked: IfUnranked,
     format: Annotated[CitationFormat, described("How to write it.")] = CitationFormat.TEXT,
 ) -> str:
     """A citation with the permalink, the digest, today's date, and the rank with an instant for `asOf`."""
     tag_todays_date()
-    now, place, primary = datetime.now(UTC), await standing(root, info), root.primary()
-    source, implementation = await root.source(info), await root.implementation(info)
-    project = implementation.project if implementation else None
-    caveats = [reason.name.lower().replace("_", " ") for reason in place.ineligible_reasons()]
-    notes = {"tied": place.tied, "disputed": root.row["disputed"], "made-up data": source and source.made_up}
-    advisories = [f"advisory {each.key()}: {each.title}" for each in await advisories_of_run(root, info)]
+    now = datetime.now(UTC)
+    caveats = [reason.name.lower().replace("_", " ") for reason in why_unranked(unranked)]
+    notes = {"tied": run["tied"], "disputed": run["disputed"], "made-up data": run["made_up"]}
     return Citation(
-        title=root.title(),
-        author=project.name if project else None,
-        source=(source.attribution or source.name) if source else None,
-        digest=root.digest(),
-        permalink=root.permalink(info),
-        observed=root.observed_at().date(),
+        title=run["title"],
+        author=run["author"],
+        source=run["attribution"] or run["source"],
+        digest=run["digest"],
+        permalink=permalink(info, run["digest"]),
+        observed=run["observed_at"].date(),
         accessed=now.date(),
-        result=f"{primary.display()} {primary.statistic} {primary.metric}" if primary else None,
-        level=root.evidence_level().name,
-        rank=place.rank,
-        out_of=place.out_of,
-        as_of=await place.as_of(info) or now,
-        caveats=(*caveats, *(note for note, applies in notes.items() if applies), *advisories),
+        result=run["result"],
+        level=run["level"],
+        rank=run["rank"],
+        out_of=run["out_of"],
+        as_of=run["as_of"],
+        caveats=(*caveats, *(note for note, applies in notes.items() if applies), *run["advisories"]),
     ).write(format)

@@ -1,23 +1,19 @@
 """Runs side by side: what differs, and which wins if they can be compared."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, NamedTuple, Self
 
+import orjson
 import strawberry
 from strawberry import ID
 
 from kernelgraph.domain.catalog import comparisons
 from kernelgraph.domain.catalog import differences as rules
 from kernelgraph.domain.catalog.comparisons import FEWEST_RUNS, MOST_RUNS, Setup, setup_differences
-from kernelgraph.graph.context import Info
+from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.roots import Query
-from kernelgraph.graph.subjects.catalog.environments import ENVIRONMENTS
-from kernelgraph.graph.subjects.catalog.implementations import IMPLEMENTATIONS
-from kernelgraph.graph.subjects.catalog.protocols import PROTOCOLS
-from kernelgraph.graph.subjects.catalog.rankings.groups import GROUPS
-from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import find_runs
-from kernelgraph.graph.subjects.catalog.workloads import WORKLOADS
+from kernelgraph.graph.stored.reading import read
+from kernelgraph.graph.subjects.catalog.runs.run import Run, run_named
 from kernelgraph.workflows.errors import BadInput
 
 
@@ -34,16 +30,36 @@ class Difference:
         return cls(path=found.path, values=list(found.values), blocks_comparison=found.blocks_comparison)
 
 
+class _Side(NamedTuple):
+    """What every field of a comparison needs of a run."""
+
+    run_id: int
+    group_id: int
+    rank: int | None
+    value: float | None
+
+
+_SIDE = ("{key}", "run_displays.group_id", "standings.rank", "run_displays.value")
+_SETUP = {
+    "operation_digest": "comparison_groups.operation_digest",
+    "workload_digest": "comparison_groups.workload_digest",
+    "metric_key": "comparison_groups.metric_key",
+    "status": "run_displays.status",
+    "implementation_digest": "run_displays.implementation_digest",
+}
+_MANIFESTS = {kind: f"{kind}s.manifest" for kind in ("workload", "protocol", "environment", "implementation")}
+
+
 @object_type
 class Comparison:
     """Several runs side by side."""
 
-    sides: strawberry.Private[list[Run]]
+    sides: strawberry.Private[list[_Side]]
 
     @field
     def runs(self) -> list[Run]:
         """The runs, in the order given."""
-        return self.sides
+        return [Run(side.run_id) for side in self.sides]
 
     @field
     def comparable(self) -> bool:
@@ -53,49 +69,37 @@ class Comparison:
     @field
     def winner(self) -> Run | None:
         """The run that ranks above all the others. Null on a tie, and always across groups."""
-        index = comparisons.winner(self._group_ids(), [run.row["rank"] for run in self.sides])
-        return None if index is None else self.sides[index]
+        index = comparisons.winner(self._group_ids(), [side.rank for side in self.sides])
+        return None if index is None else Run(self.sides[index].run_id)
 
     @field
     def ratios(self) -> list[float | None]:
         """Each run's value over the first run's. Null across groups, or unless both are above zero."""
-        return comparisons.ratios(self._group_ids(), [run.row["value"] for run in self.sides])
+        return comparisons.ratios(self._group_ids(), [side.value for side in self.sides])
 
     @field
     async def differences(self, info: Info) -> list[Difference]:
         """Each field on which they disagree. Those that block a comparison come first."""
-        load, runs = info.context.load_many, self.sides
-        groups = [group for group in await load(GROUPS, self._group_ids()) if group]
-        protocols = await load(PROTOCOLS, [group.protocol_digest for group in groups])
-        environments = await load(ENVIRONMENTS, [group.environment_digest for group in groups])
-        workloads = await load(WORKLOADS, [group.workload_digest for group in groups])
-        kernels = await load(IMPLEMENTATIONS, [run.implementation_digest() for run in runs])
-        setups = [
-            Setup(
-                operation_digest=group.operation_digest,
-                workload_digest=group.workload_digest,
-                workload=workload.document["spec"] if workload else None,
-                protocol=protocol.manifest["spec"],
-                environment=environment.manifest["spec"],
-                metric_key=group.metric_key,
-                status=run.row["status"],
-                implementation_digest=run.implementation_digest(),
-                implementation=kernel.manifest()["spec"] if kernel else None,
-            )
-            for run, group, protocol, environment, workload, kernel in zip(
-                runs,
-                groups,
-                filter(None, protocols),
-                filter(None, environments),
-                workloads,
-                kernels,
-                strict=True,
-            )
-        ]
+        setups = await info.context.gather(_setup_of(info.context, side.run_id) for side in self.sides)
         return [Difference.of(each) for each in setup_differences(setups)]
 
     def _group_ids(self) -> list[int]:
-        return [run.row["group_id"] for run in self.sides]
+        return [side.group_id for side in self.sides]
+
+
+async def _setup_of(context: Context, run_id: int) -> Setup:
+    row = await read(context, Run(run_id), *_SETUP.values(), *_MANIFESTS.values())
+    assert row is not None
+    values: dict[str, Any] = dict(zip((*_SETUP, *_MANIFESTS), row, strict=True))
+    return Setup(
+        **values | {kind: values[kind] and orjson.loads(values[kind])["spec"] for kind in _MANIFESTS}
+    )
+
+
+async def _side_named(context: Context, reference: str) -> _Side | None:
+    run = run_named(reference)
+    row = run and await read(context, run, *_SIDE)
+    return _Side(*row) if row else None
 
 
 @field_of(Query)
@@ -105,7 +109,7 @@ async def compare(
     """Runs side by side, with every difference named."""
     if not FEWEST_RUNS <= len(runs) <= MOST_RUNS:
         raise BadInput(f"compare takes {FEWEST_RUNS} to {MOST_RUNS} runs, not {len(runs)}.")
-    found = await find_runs(info.context, runs)
+    found = await info.context.gather(_side_named(info.context, reference) for reference in runs)
     for number, (reference, run) in enumerate(zip(runs, found, strict=True), start=1):
         if run is None:
             raise BadInput(f"Run {number}, {reference[:80]!r}, names no single run.")

@@ -1,15 +1,16 @@
 """Where a run and its manifests came from, and when and by which rule the run was stored."""
 
-from collections.abc import Mapping
 from datetime import datetime
-from typing import Any
+from typing import Annotated
+
+import orjson
 
 from kernelgraph.domain.evidence.levels import Admission
-from kernelgraph.graph.declare import enum_type, field_of
-from kernelgraph.graph.execution.projections import reads
+from kernelgraph.graph.declare import Sql, enum_type, field_of
+from kernelgraph.graph.stored.declarations import column, extends
 from kernelgraph.graph.subjects.catalog.implementations import Implementation
 from kernelgraph.graph.subjects.catalog.operations import Operation
-from kernelgraph.graph.subjects.catalog.runs.run import Run
+from kernelgraph.graph.subjects.catalog.runs.run import Run, RunManifest
 from kernelgraph.graph.subjects.catalog.workloads import Workload
 
 enum_type(
@@ -21,43 +22,38 @@ enum_type(
 )
 
 
-@field_of(Run)
-def stored_at(root: Run) -> datetime:
-    """When this service stored it. `publishedAt` is earlier if an imported catalog gave a date."""
-    return root.row["stored_at"]
-
-
-@field_of(Run)
-@reads("admission")
-def admission(root: Run) -> Admission | None:
-    """The rule that admitted it, if it was submitted."""
-    stored = root.row["admission"]
-    return None if stored is None else Admission(stored)
+@extends(Run)
+class _Arrival:
+    stored_at: datetime = column(
+        "publications.stored_at",
+        "When this service stored it. `publishedAt` is earlier if an imported catalog gave a date.",
+    )
+    admission: Admission | None = column("runs.admission", "The rule that admitted it, if it was submitted.")
 
 
 @field_of(Run, name="sourceRefs")
-def run_refs(root: Run) -> list[str]:
+def run_refs(manifest: RunManifest) -> list[str]:
     """The addresses that its own manifest was made from. Never checked. See also its implementation's."""
-    return _addresses(root.document)
+    return _addresses(manifest)
 
 
 @field_of(Implementation, name="sourceRefs")
-def implementation_refs(root: Implementation) -> list[str]:
+def implementation_refs(manifest: Annotated[str, Sql("implementations.manifest")]) -> list[str]:
     """The addresses that its manifest was made from, such as a solution's file. Never checked."""
-    return _addresses(root.manifest())
+    return _addresses(manifest)
 
 
 @field_of(Operation, name="sourceRefs")
-def operation_refs(root: Operation) -> list[str]:
+def operation_refs(manifest: Annotated[str, Sql("operations.manifest")]) -> list[str]:
     """The addresses that its manifest was made from, such as a definition's file. Never checked."""
-    return _addresses(root.document)
+    return _addresses(manifest)
 
 
 @field_of(Workload, name="sourceRefs")
-def workload_refs(root: Workload) -> list[str]:
+def workload_refs(manifest: Annotated[str, Sql("workloads.manifest")]) -> list[str]:
     """The addresses that its manifest was made from. Never checked."""
-    return _addresses(root.document)
+    return _addresses(manifest)
 
 
-def _addresses(document: Mapping[str, Any]) -> list[str]:
-    return [reference["url"] for reference in document["metadata"].get("sourceRefs", ())]
+def _addresses(manifest: str) -> list[str]:
+    return [reference["url"] for reference in orjson.loads(manifest)["metadata"].get("sourceRefs", ())]

@@ -1,36 +1,28 @@
 """A benchmark run."""
 
-from collections.abc import Mapping
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 import orjson
-import strawberry
+from strawberry import ID
 
-from kernelgraph.domain.catalog import measurements
 from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.evidence.levels import EvidenceLevel
-from kernelgraph.graph.context import Info
-from kernelgraph.graph.declare import attribute, enum_type, field, object_type
-from kernelgraph.graph.execution.projections import decided_by, reads
-from kernelgraph.graph.roots import Node
+from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.declare import Sql, described, enum_type, field, field_of
+from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.scalars import JSON
-from kernelgraph.graph.subjects.catalog.environments import ENVIRONMENTS, Environment
-from kernelgraph.graph.subjects.catalog.implementations import IMPLEMENTATIONS, Implementation
-from kernelgraph.graph.subjects.catalog.operations import Operation, load_operation
-from kernelgraph.graph.subjects.catalog.protocols import PROTOCOLS, Protocol
+from kernelgraph.graph.stored.declarations import column, joined, part, record, stored_type
+from kernelgraph.graph.stored.objects import Stored
+from kernelgraph.graph.subjects.catalog.environments import Environment
+from kernelgraph.graph.subjects.catalog.implementations import Implementation
+from kernelgraph.graph.subjects.catalog.operations import Operation
+from kernelgraph.graph.subjects.catalog.protocols import Protocol
 from kernelgraph.graph.subjects.catalog.runs.measurements import Measurement
-from kernelgraph.graph.subjects.catalog.sources import SOURCES, Source
-from kernelgraph.graph.subjects.catalog.stored_fields import (
-    LEVELS,
-    MEASUREMENT,
-    STATUSES,
-    json_object,
-    measurement_rows,
-    passed_check,
-)
-from kernelgraph.graph.subjects.catalog.workloads import WORKLOADS, Workload
-from kernelgraph_db.queries.catalog.runs import RunRow
+from kernelgraph.graph.subjects.catalog.sources import Source
+from kernelgraph.graph.subjects.catalog.workloads import Workload
+from kernelgraph.workflows.catalog.run_references import parse_reference
+from kernelgraph_db.queries.catalog import runs, tables
 
 enum_type(
     RunStatus,
@@ -59,197 +51,152 @@ enum_type(
 )
 
 
-@object_type
-class Correctness:
+Digest: TypeAlias = Annotated[str, Sql("run_displays.digest")]
+RunManifest: TypeAlias = Annotated[str, Sql("runs.manifest")]
+
+# In the order in which `other_measurements` has them.
+_PRIMARY = {
+    name: f"run_displays.{name}"
+    for name in ("metric", "statistic", "unit", "sample_count", "display", "value")
+}
+
+
+@stored_type(tables.RUN)
+class Correctness(Stored):
     """What is known of a run's check against the reference."""
 
-    passed: bool = attribute("Whether the run's status is PASSED, and its output was checked.")
-    checked: bool = attribute("False if its harness only times a kernel, and checks no output.", default=True)
-    policy_published: bool = attribute("Whether the run says how it was checked, beyond its status.")
-    comparator: str | None = attribute("How outputs were compared.")
-    maximum_absolute_error: float | None = attribute("The largest absolute error seen.")
-    maximum_relative_error: float | None = attribute("The largest relative error seen.")
-    matched_ratio: float | None = attribute("The share of elements that were within tolerance.")
+    passed: bool = column(
+        "{run_displays.checked} and {run_displays.status} = 'passed'",
+        "Whether the run's status is PASSED, and its output was checked.",
+    )
+    checked: bool = column(
+        "run_displays.checked", "False if its harness only times a kernel, and checks no output."
+    )
+    policy_published: bool = column(
+        "run_displays.policy_published", "Whether the run says how it was checked, beyond its status."
+    )
+    comparator: str | None = column("run_displays.comparator", "How outputs were compared.")
+    maximum_absolute_error: float | None = column(
+        "run_displays.maximum_absolute_error", "The largest absolute error seen."
+    )
+    maximum_relative_error: float | None = column(
+        "run_displays.maximum_relative_error", "The largest relative error seen."
+    )
+    matched_ratio: float | None = column(
+        "run_displays.matched_ratio", "The share of elements that were within tolerance."
+    )
 
 
-@object_type
-class Run(Node):
+@stored_type(tables.RUN, id="run_displays.digest")
+class Run(Stored, Node):
     """One implementation, measured on one workload under one protocol in one environment."""
 
-    # Under a plan it has only the columns that the query needs: see `reads` and stored_fields.py.
-    row: strawberry.Private[RunRow]
-    parsed: strawberry.Private[Any] = None
-    measured: strawberry.Private[Measurement | None] = None
-
-    def key(self) -> str:
-        return self.row["digest"]
-
-    @property
-    def row_id(self) -> int:
-        return self.row["id"]
-
-    @property
-    def document(self) -> Any:
-        if self.parsed is None:
-            self.parsed = orjson.loads(self.row["manifest"])
-        return self.parsed
-
-    @property
-    def spec(self) -> Any:
-        return (self.parsed or self.document)["spec"]
+    digest: str = column("run_displays.digest", "The digest of the run's manifest: its lasting name.")
+    title: str = column("run_displays.title", "The manifest's title, or else its name.")
+    description: str | None = column("run_displays.description", "What its publisher says of it.")
+    labels: JSON = column("coalesce({run_displays.labels}, '{}')", "The manifest's labels, as an object.")
+    status: RunStatus = column("run_displays.status", "How the run ended.")
+    observed_at: datetime = column("run_displays.observed_at", "When it was measured, by its own account.")
+    published_at: datetime = column(
+        "runs.published_at", "When it was first published, here or in a catalog that was imported."
+    )
+    source: Source | None = joined("run_facets.source", "Where it comes from.")
+    made_up: bool = column(runs.MADE_UP, "True for demonstration data, which nobody measured.")
+    external_id: str | None = column(
+        "run_displays.external_id",
+        "The source's own id for it, as in `submission/4478`. Several runs may share one.",
+    )
+    source_summary: str | None = column(
+        "run_displays.source_summary",
+        "The source's scores in a line, as in `SOL 0.5902 · 1.24× reference · 16/16 cases faster`.",
+    )
+    correctness: Correctness = part("Whether and how its output was checked.")
+    evidence_level: EvidenceLevel = column(
+        "standings.level", "How well it is supported now. Attestations and reports have no part in this."
+    )
+    protocol: Protocol = joined("comparison_groups.protocol_digest", "How it was measured.")
+    environment: Environment = joined("comparison_groups.environment_digest", "What it was measured on.")
+    workload_digest: str = column(
+        "comparison_groups.workload_digest", "The workload's digest, known even while its manifest is not."
+    )
+    implementation_digest: str = column(
+        "run_displays.implementation_digest",
+        "The implementation's digest, known even while its manifest is not.",
+    )
+    workload: Workload | None = joined(
+        "comparison_groups.workload_digest",
+        "What the kernel was given; null until that manifest is imported.",
+    )
+    implementation: Implementation | None = joined(
+        "run_displays.implementation_digest", "The kernel; null until its manifest is imported."
+    )
+    operation: Operation | None = joined(
+        "comparison_groups.operation_digest",
+        "The operation that its workload names; null until both manifests are imported.",
+    )
+    primary: Measurement | None = record(
+        "The measurement that it is ranked by; null if it measured nothing.",
+        unless_null=_PRIMARY["unit"],
+        **_PRIMARY,
+    )
 
     @field
-    def digest(self) -> str:
-        """The digest of the run's manifest: its lasting name."""
-        return self.row["digest"]
-
-    @field
-    @reads("digest")
-    def permalink(self, info: Info) -> str:
+    @staticmethod
+    def permalink(info: Info, digest: Digest) -> str:
         """The absolute URL of the run's page. It outlasts a retraction."""
-        return f"{info.context.settings.base_url}/runs/{self.row['digest']}"
+        return permalink(info, digest)
 
     @field
-    def title(self) -> str:
-        """The manifest's title, or else its name."""
-        return self.row["title"]
-
-    @field
-    def description(self) -> str | None:
-        """What its publisher says of it."""
-        return self.row["description"]
-
-    @field
-    def labels(self) -> JSON:
-        """The manifest's labels, as an object."""
-        return json_object(self.row["labels"])
-
-    @field
-    def status(self) -> RunStatus:
-        """How the run ended."""
-        return STATUSES[self.row["status"]]
-
-    @field
-    def observed_at(self) -> datetime:
-        """When it was measured, by its own account."""
-        return self.row["observed_at"]
-
-    @field
-    def published_at(self) -> datetime:
-        """When it was first published, here or in a catalog that was imported."""
-        return self.row["published_at"]
-
-    @field
-    @decided_by("source")
-    async def source(self, info: Info) -> Source | None:
-        """Where it comes from."""
-        slug = self.row["source"]
-        return None if slug is None else await info.context.load(SOURCES, slug)
-
-    @field
-    @decided_by("source")
-    async def made_up(self, info: Info) -> bool:
-        """True for demonstration data, which nobody measured."""
-        source = await self.source(info)
-        return source is not None and source.made_up
-
-    @field
-    def external_id(self) -> str | None:
-        """The source's own id for it, as in `submission/4478`. Several runs may share one."""
-        return self.row["external_id"]
-
-    @field
-    @reads(*MEASUREMENT)
-    def primary(self) -> Measurement | None:
-        """The measurement that it is ranked by; null if it measured nothing."""
-        if self.measured is None and self.row["unit"] is not None:
-            self.measured = _measurement(self.row)
-        return self.measured
-
-    @field
-    @reads(*MEASUREMENT, "other_measurements")
-    def measurements(self) -> list[Measurement]:
+    @staticmethod
+    def measurements(
+        primary: Annotated[dict[str, Any], Sql(_PRIMARY)],
+        others: Annotated[str | None, Sql("run_displays.other_measurements")],
+    ) -> list[Measurement]:
         """All that it measured, the primary measurement first."""
-        row: Mapping[str, Any] = self.row
-        stored = measurement_rows(*(row[column] for column in MEASUREMENT), row["other_measurements"])
-        return list(map(_measurement, stored))
+        if primary["unit"] is None:
+            return []
+        rest = (dict(zip(_PRIMARY, each, strict=True)) for each in orjson.loads(others)) if others else ()
+        return [Measurement(**each) for each in (primary, *rest)]
 
     @field
-    def source_metrics(self) -> JSON:
+    @staticmethod
+    def source_metrics(manifest: RunManifest) -> JSON:
         """The source's own figures, as an object, exactly as given."""
-        return self.spec.get("sourceNative", {}).get("metrics", {})
+        return orjson.loads(manifest)["spec"].get("sourceNative", {}).get("metrics", {})
 
     @field
-    def source_summary(self) -> str | None:
-        """The source's scores in a line, as in `SOL 0.5902 · 1.24× reference · 16/16 cases faster`."""
-        return self.row["source_summary"]
-
-    @field
-    def correctness(self) -> Correctness:
-        """Whether and how its output was checked."""
-        row = self.row
-        return Correctness(
-            passed=passed_check(row["checked"], row["status"]),
-            checked=row["checked"],
-            policy_published=row["policy_published"],
-            comparator=row["comparator"],
-            maximum_absolute_error=row["maximum_absolute_error"],
-            maximum_relative_error=row["maximum_relative_error"],
-            matched_ratio=row["matched_ratio"],
-        )
-
-    @field
-    def evidence_level(self) -> EvidenceLevel:
-        """How well it is supported now. Attestations and reports have no part in this."""
-        return LEVELS[self.row["level"]]
-
-    @field
-    @decided_by("protocol_digest")
-    async def protocol(self, info: Info) -> Protocol:
-        """How it was measured."""
-        return await info.context.load_existing(PROTOCOLS, self.row["protocol_digest"])
-
-    @field
-    @decided_by("environment_digest")
-    async def environment(self, info: Info) -> Environment:
-        """What it was measured on."""
-        return await info.context.load_existing(ENVIRONMENTS, self.row["environment_digest"])
-
-    @field
-    def workload_digest(self) -> str:
-        """The workload's digest, known even while its manifest is not."""
-        return self.row["workload_digest"]
-
-    @field
-    def implementation_digest(self) -> str:
-        """The implementation's digest, known even while its manifest is not."""
-        return self.row["implementation_digest"]
-
-    @field
-    @decided_by("workload_digest")
-    async def workload(self, info: Info) -> Workload | None:
-        """What the kernel was given; null until that manifest is imported."""
-        return await info.context.load(WORKLOADS, self.row["workload_digest"])
-
-    @field
-    @decided_by("implementation_digest")
-    async def implementation(self, info: Info) -> Implementation | None:
-        """The kernel; null until its manifest is imported."""
-        return await info.context.load(IMPLEMENTATIONS, self.row["implementation_digest"])
-
-    @field
-    @decided_by("operation_digest")
-    async def operation(self, info: Info) -> Operation | None:
-        """The operation that its workload names; null until both manifests are imported."""
-        return await load_operation(info.context, self.row["operation_digest"])
-
-    @field
-    async def manifest(self, info: Info) -> JSON:
+    @staticmethod
+    def manifest(
+        run: RunManifest,
+        protocol: Annotated[str, Sql("protocols.manifest")],
+        environment: Annotated[str, Sql("environments.manifest")],
+    ) -> JSON:
         """The run document, `{run, protocol, environment}`, which can be imported or submitted as it is."""
-        protocol, environment = await self.protocol(info), await self.environment(info)
-        return {"run": self.document, "protocol": protocol.manifest, "environment": environment.manifest}
+        return orjson.Fragment(f'{{"run":{run},"protocol":{protocol},"environment":{environment}}}')
 
 
-def _measurement(row: Mapping[str, Any]) -> Measurement:
-    figures = row["metric"], row["statistic"], row["unit"], row["value"], row["sample_count"]
-    return Measurement.of(measurements.Measurement(*figures), row["display"])
+def permalink(info: Info, digest: str) -> str:
+    return f"{info.context.settings.base_url}/runs/{digest}"
+
+
+def run_named(reference: str) -> Run | None:
+    parsed = parse_reference(reference)
+    if parsed is None:
+        return None
+    lookup, key = runs.lookup_of(parsed)
+    return Run.found_by(lookup, *key)
+
+
+@node_loader("Run")
+async def _node(_: Context, reference: str) -> Run | None:
+    return run_named(reference)
+
+
+@field_of(Query)
+def run(
+    id: Annotated[
+        ID, described("The run's id, UUID, permalink or digest, or the digest's first 4 or more digits.")
+    ],
+) -> Run | None:
+    """One run. Null when there is none of that name, or when a digest's start fits several."""
+    return run_named(id)

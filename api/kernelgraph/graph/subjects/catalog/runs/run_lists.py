@@ -11,9 +11,9 @@ from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.evidence.levels import EvidenceLevel
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, described, field_of, input_type
-from kernelgraph.graph.execution.projections import projected, reads
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last
+from kernelgraph.graph.pagination import Connection
 from kernelgraph.graph.roots import Query
+from kernelgraph.graph.stored.declarations import lists
 from kernelgraph.graph.subjects.catalog.environments import Environment, gpu_filter, known_gpus
 from kernelgraph.graph.subjects.catalog.implementations import Implementation
 from kernelgraph.graph.subjects.catalog.operations import Operation
@@ -22,11 +22,9 @@ from kernelgraph.graph.subjects.catalog.protocols import Protocol
 from kernelgraph.graph.subjects.catalog.rankings.groups import ComparisonGroup
 from kernelgraph.graph.subjects.catalog.rankings.past_rankings import publication_at
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import run_connection
 from kernelgraph.graph.subjects.catalog.runs.standings import AsOf
-from kernelgraph.graph.subjects.catalog.stored_fields import RUN
 from kernelgraph.workflows.errors import BadInput
-from kernelgraph_db.paging import Listing
+from kernelgraph_db.paging import Objects
 from kernelgraph_db.queries.catalog import leaderboards, runs
 from kernelgraph_db.queries.catalog.gpus import GpuFilter
 
@@ -69,16 +67,12 @@ _NO_LISTS = _lists_of(RunFilter())
 
 
 @field_of(Query, name="runs")
-@projected(RUN)
+@lists(Connection[Run])
 async def list_runs(
     info: Info,
     filter: Annotated[RunFilter | None, described("Which runs to list; all if left out.")] = None,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
     as_of: AsOf = None,
-) -> Connection[Run]:
+) -> Objects:
     """Runs, newest observation first. Only a comparison group's `ranking` is ordered by value."""
     context, given = info.context, filter or RunFilter()
     publication = None if as_of is None else await publication_at(context, as_of)
@@ -91,11 +85,10 @@ async def list_runs(
     if _lists_of(given) != _NO_LISTS:
         listing = await _among(context, listing, given)
     listing = runs.runs_stored(listing, given.stored_after, given.stored_before)
-    listing = runs.runs_with_evidence(listing, levels, given.disputed, publication)
-    return run_connection(info, listing, first, after, last, before)
+    return runs.runs_with_evidence(listing, levels, given.disputed, publication)
 
 
-async def _among(context: Context, listing: Listing[runs.RunRow], given: RunFilter) -> Listing[runs.RunRow]:
+async def _among(context: Context, listing: Objects, given: RunFilter) -> Objects:
     return runs.runs_among(
         listing,
         operations=_values(given.operations),
@@ -124,7 +117,7 @@ async def _products(context: Context, names: tuple[str, ...] | None) -> tuple[st
     return tuple(sorted({product for name in names for product in gpus_named(name, known)}))
 
 
-def run_listing(given: RunFilter, gpu: GpuFilter | None) -> Listing[runs.RunRow]:
+def run_listing(given: RunFilter, gpu: GpuFilter | None) -> Objects:
     return runs.filtered_runs(
         operation=given.operation,
         project=given.project,
@@ -140,105 +133,53 @@ def run_listing(given: RunFilter, gpu: GpuFilter | None) -> Listing[runs.RunRow]
 
 
 @field_of(Protocol, name="runs")
-@projected(RUN)
-def runs_of_protocol(
-    root: Protocol,
-    info: Info,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
-) -> Connection[Run]:
+@lists(Connection[Run])
+def runs_of_protocol() -> Objects:
     """The runs measured this way, newest observation first."""
-    return run_connection(info, runs.runs_of("protocol"), first, after, last, before, parent=root.digest)
+    return runs.runs_of("protocol")
 
 
 @field_of(Environment, name="runs")
-@projected(RUN)
-def runs_of_environment(
-    root: Environment,
-    info: Info,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
-) -> Connection[Run]:
+@lists(Connection[Run])
+def runs_of_environment() -> Objects:
     """The runs measured here, newest observation first."""
-    return run_connection(info, runs.runs_of("environment"), first, after, last, before, parent=root.digest)
+    return runs.runs_of("environment")
 
 
 @field_of(Operation, name="runs")
-@projected(RUN)
-@reads()
-def runs_of_operation(
-    root: Operation,
-    info: Info,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
-) -> Connection[Run]:
+@lists(Connection[Run])
+def runs_of_operation() -> Objects:
     """The runs of its workloads, newest observation first."""
-    return run_connection(info, runs.runs_of("operation"), first, after, last, before, parent=root.digest)
+    return runs.runs_of("operation")
 
 
 @field_of(Project, name="runs")
-@projected(RUN)
-def runs_of_project(
-    root: Project,
-    info: Info,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
-) -> Connection[Run]:
+@lists(Connection[Run])
+def runs_of_project() -> Objects:
     """The runs of its implementations, newest observation first."""
-    return run_connection(info, runs.runs_of("project"), first, after, last, before, parent=root.digest)
+    return runs.runs_of("project")
 
 
 @field_of(Implementation, name="runs")
-@projected(RUN)
-@reads()
-def runs_of_implementation(
-    root: Implementation,
-    info: Info,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
-) -> Connection[Run]:
+@lists(Connection[Run])
+def runs_of_implementation() -> Objects:
     """Its runs, newest observation first."""
-    return run_connection(info, runs.RUNS_OF_IMPLEMENTATION, first, after, last, before, parent=root.digest)
+    return runs.OF_IMPLEMENTATION
 
 
 @field_of(ComparisonGroup, name="runs")
-@projected(RUN)
-def runs_of_group(
-    root: ComparisonGroup,
-    info: Info,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
-) -> Connection[Run]:
+@lists(Connection[Run])
+def runs_of_group() -> Objects:
     """Its runs, ranked or not, newest observation first."""
-    return run_connection(
-        info, runs.RUNS_OF_GROUP, first, after, last, before, parent=root.row_id, total=root.run_count
-    )
+    return runs.OF_GROUP
 
 
 @field_of(ComparisonGroup)
-@projected(RUN)
+@lists(Connection[Run])
 def unranked_runs(
-    root: ComparisonGroup,
-    info: Info,
-    first: First = None,
-    after: After = None,
-    last: Last = None,
-    before: Before = None,
-    with_twin: Annotated[bool, described("Add the runs of the group that is the `twinOf` this one.")] = False,
-) -> Connection[Run]:
+    with_twin: Annotated[
+        bool, described("Add the failed runs of the same set-up, which have a group of their own.")
+    ] = False,
+) -> Objects:
     """Its runs that do not rank, newest observation first."""
-    listing = leaderboards.UNRANKED_RUNS_WITH_TWIN if with_twin else runs.UNRANKED_RUNS_OF_GROUP
-    total = None if with_twin else root.run_count - root.ranked_count()
-    return run_connection(info, listing, first, after, last, before, parent=root.row_id, total=total)
+    return leaderboards.UNRANKED_WITH_FAILED if with_twin else runs.UNRANKED_OF_GROUP

@@ -8,9 +8,9 @@ from kernelgraph.domain.search.terms import Term, TermKind, axis_term, keyed_ter
 from kernelgraph.domain.search.vocabulary import Vocabulary, words_of
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, input_type
-from kernelgraph.graph.subjects.catalog.loading import check_filter_length
-from kernelgraph.graph.subjects.catalog.operations import operation
+from kernelgraph.graph.pagination import check_filter_length
 from kernelgraph.workflows.errors import BadInput
+from kernelgraph_db.queries.catalog import browsing
 
 _MOST_TERMS = 16
 # Each shape multiplies the ways in which an operation can be read.
@@ -58,7 +58,7 @@ async def stated_terms(info: Info, given: KernelFilter, vocabulary: Vocabulary) 
     _check_count(len(axes), _MOST_TERMS, "terms")
     terms = []
     for kind, value in values.items():
-        if value and kind is TermKind.OPERATION and words_of(value) and not await operation(info, value):
+        if value and kind is TermKind.OPERATION and words_of(value) and not await _is_operation(info, value):
             terms.append(words_term(value, vocabulary))
         elif value:
             terms.append(keyed_term(keyed_text(kind, value), kind, value, vocabulary))
@@ -79,3 +79,7 @@ def check_terms(terms: Sequence[Term]) -> None:
 def _check_count(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise BadInput(f"A search can have at most {limit} {what}.")
+
+
+async def _is_operation(info: Info, slug: str) -> bool:
+    return await browsing.digest_of(info.context.db, "operations", "slug", slug) is not None

@@ -10,16 +10,17 @@ from kernelgraph.domain.search.facets import FILTERS, Cell, Filters
 from kernelgraph.domain.search.reading import overridden, query_of, read_query
 from kernelgraph.domain.search.terms import Term, TermKind
 from kernelgraph.domain.search.vocabulary import Vocabulary, words_of
-from kernelgraph.graph.context import Context, Info, Loader
+from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.execution.weights import SEARCH_WEIGHT, weighs
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
+from kernelgraph.graph.loaders import Loader
+from kernelgraph.graph.pagination import Connection, check_filter_length, connection
 from kernelgraph.graph.roots import Query
-from kernelgraph.graph.subjects.catalog.loading import check_filter_length
-from kernelgraph.graph.subjects.catalog.operations import OPERATIONS, Operation
+from kernelgraph.graph.stored.reading import read
+from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.projects import Project
-from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.graph.subjects.catalog.runs.run_loading import find_run, load_runs
+from kernelgraph.graph.subjects.catalog.runs.run import Run, run_named
 from kernelgraph.graph.subjects.catalog.search.filters import KernelFilter, check_terms, stated_terms
 from kernelgraph.graph.subjects.catalog.search.matches import (
     KernelMatch,
@@ -75,26 +76,20 @@ class KernelSearch:
 
     @field
     @weighs(SEARCH_WEIGHT)
-    def matches(
-        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-    ) -> Connection[KernelMatch]:
+    def matches(self, info: Info, paging: Paging) -> Connection[KernelMatch]:
         """By how closely the operation's name fits the words, then by fit, then by the axes as numbers."""
 
         async def count() -> int:
             return self.filters.total(await self._cells(info.context))
 
-        page = connection(
-            info, search.matches(self.wanted, self._narrowing()), match_of, first, after, last, before
-        )
+        page = connection(info, search.matches(self.wanted, self._narrowing()), match_of, paging)
         page.count = count
         return page
 
     @field
     @weighs(SEARCH_WEIGHT)
-    def by_operation(
-        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-    ) -> Connection[TwinMatches]:
-        """The same matches, gathered by operation, with twins together."""
+    def by_operation(self, info: Info, paging: Paging) -> Connection[TwinMatches]:
+        """The same matches, gathered by operation, and with the same operation on other benchmarks."""
         narrowing = self._narrowing()
         listing = search.matches(self.wanted, narrowing, of_operation=True)
 
@@ -103,7 +98,7 @@ class KernelSearch:
             return TwinMatches(members=[OperationMatches(digest=each, listing=listing) for each in digests])
 
         twins = search.matched_twins(self.wanted, narrowing)
-        return connection(info, twins, gathered, first, after, last, before)
+        return connection(info, twins, gathered, paging)
 
     @field
     @weighs(SEARCH_WEIGHT)
@@ -117,7 +112,7 @@ class KernelSearch:
     async def unmeasured(self, info: Info) -> list[Operation]:
         """Up to 10 operations that fit the query and have no ranked run."""
         digests = await search.unmeasured(info.context.db, self.wanted, self._narrowing(), _MOST_OFFERED)
-        return [found for found in await info.context.load_many(OPERATIONS, digests) if found]
+        return list(map(Operation, digests))
 
     @field
     @weighs(SEARCH_WEIGHT)
@@ -125,8 +120,8 @@ class KernelSearch:
         """Up to 10 projects whose name begins with the query, or with its words."""
         words = query_of(term for term in self.read if term.kind is TermKind.WORDS)
         for name in filter(words_of, dict.fromkeys([self.text, words])):
-            if rows := await search.projects_named(info.context.db, name, _MOST_OFFERED):
-                return [Project.of(row) for row in rows]
+            if digests := await search.projects_named(info.context.db, name, _MOST_OFFERED):
+                return list(map(Project, digests))
         return []
 
     def _narrowing(self) -> search.Narrowing:
@@ -207,12 +202,13 @@ _CELLS = Loader(_load_cells, weigh=lambda cells: 4000 + 250 * len(cells))
 
 
 async def _runs_named(context: Context, text: str) -> list[Run]:
-    if len(text) >= _SHORTEST_DIGEST and (found := await find_run(context, text)):
+    found = run_named(text) if len(text) >= _SHORTEST_DIGEST else None
+    if found and await read(context, found) is not None:
         return [found]
     # A source may give a submission's id as a bare number.
     number = re.fullmatch(r"(?:submission/)?([0-9]+)", text.lower())
     spellings = [number[1], f"submission/{number[1]}"] if number else [text]
-    return await load_runs(context, await search.runs_with_external_id(context.db, spellings, _MOST_OFFERED))
+    return list(map(Run, await search.runs_with_external_id(context.db, spellings, _MOST_OFFERED)))
 
 
 @field_of(Query)

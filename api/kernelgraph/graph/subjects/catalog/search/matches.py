@@ -5,21 +5,15 @@ from enum import Enum
 import strawberry
 
 from kernelgraph.graph.context import Info
+from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, enum_type, field, object_type
-from kernelgraph.graph.execution.projections import projected
 from kernelgraph.graph.execution.weights import weighs
-from kernelgraph.graph.pagination import After, Before, Connection, First, Last, connection
-from kernelgraph.graph.subjects.catalog.operations import OPERATIONS, Operation
-from kernelgraph.graph.subjects.catalog.rankings.groups import (
-    GROUPS,
-    WHOLE_GROUP_WEIGHT,
-    ComparisonGroup,
-    load_group,
-)
+from kernelgraph.graph.pagination import Connection, connection
+from kernelgraph.graph.subjects.catalog.operations import Operation
+from kernelgraph.graph.subjects.catalog.rankings.groups import WHOLE_GROUP_WEIGHT, ComparisonGroup
 from kernelgraph.graph.subjects.catalog.rankings.ranking import RankedRun
-from kernelgraph.graph.subjects.catalog.runs.run_loading import load_run
-from kernelgraph.graph.subjects.catalog.stored_fields import GROUP, RUN
 from kernelgraph_db.paging import Listing
+from kernelgraph_db.queries.catalog import rankings
 from kernelgraph_db.queries.catalog.search import MatchRow
 
 
@@ -59,19 +53,15 @@ class KernelMatch:
         return [f"{row['axis']} is {row['measured']}, not {row['asked']}."] if row["axis"] else []
 
     @field
-    @projected(GROUP)
-    async def group(self, info: Info) -> ComparisonGroup:
+    def group(self) -> ComparisonGroup:
         """The group."""
-        return await load_group(info, self.row["group_id"])
+        return ComparisonGroup(self.row["group_id"])
 
     @field
-    @projected(RUN)
-    async def best(self, info: Info) -> RankedRun:
+    def best(self) -> RankedRun:
         """The group's best run that meets the filters on runs, with its rank in the whole group."""
         run_id, rank, tied = self.row["best"]
-        group = await info.context.load_existing(GROUPS, self.row["group_id"])
-        run = await load_run(info.context, run_id, RUN.columns(info))
-        return RankedRun(leader_value=group.leader_value, rank=rank, tied=bool(tied), run=run)
+        return RankedRun.found_by(rankings.FOUND_PLACE, run_id, rank, bool(tied))
 
 
 def match_of(row: MatchRow) -> KernelMatch:
@@ -86,21 +76,19 @@ class OperationMatches:
     listing: strawberry.Private[Listing[MatchRow]]
 
     @field
-    async def operation(self, info: Info) -> Operation:
+    def operation(self) -> Operation:
         """The operation."""
-        return await info.context.load_existing(OPERATIONS, self.digest)
+        return Operation(self.digest)
 
     @field
     @weighs(WHOLE_GROUP_WEIGHT)
-    def matches(
-        self, info: Info, first: First = None, after: After = None, last: Last = None, before: Before = None
-    ) -> Connection[KernelMatch]:
+    def matches(self, info: Info, paging: Paging) -> Connection[KernelMatch]:
         """Its matches, by fit and then by their axes as numbers."""
-        return connection(info, self.listing, match_of, first, after, last, before, parent=self.digest)
+        return connection(info, self.listing, match_of, paging, parent=self.digest)
 
 
 @object_type
 class TwinMatches:
-    """An operation that has matches, together with its twins that have some."""
+    """An operation that has matches, with the same operation on other benchmarks where it has some."""
 
     members: list[OperationMatches] = attribute("The one that fits best comes first.")

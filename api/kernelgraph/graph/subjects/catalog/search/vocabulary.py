@@ -3,14 +3,13 @@
 import orjson
 
 from kernelgraph.domain.search.vocabulary import Vocabulary
-from kernelgraph.graph.context import Context, Loader
-from kernelgraph.graph.subjects.catalog.loading import latest_publication
+from kernelgraph.graph.context import Context
+from kernelgraph.graph.loaders import Loader
 from kernelgraph_db.queries.catalog import search
 
 
 async def _load(context: Context, _: list[None]) -> dict[None, Vocabulary]:
     row = await search.vocabulary(context.db)
-    context.saw_publication(row["latest"])
     return {None: Vocabulary(orjson.loads(row["terms"]), orjson.loads(row["gpus"]))}
 
 
@@ -18,5 +17,4 @@ _VOCABULARY = Loader(_load, weigh=lambda vocabulary: 400 * vocabulary.size)
 
 
 async def load_vocabulary(context: Context) -> Vocabulary:
-    await latest_publication(context)
     return await context.load_existing(_VOCABULARY, None)

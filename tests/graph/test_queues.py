@@ -94,8 +94,8 @@ async def test_every_statement_of_a_light_request_takes_a_turn(services, superus
     engine, query = Engine(services), "{ comparisonGroups(first: 1) { nodes { rankedSince } } }"
     async with superuser.transaction():
         await superuser.execute("lock table retractions")
-        waiting = await blocked(superuser, map(engine.execute, [query] * 8), 3)
-        assert await superuser.fetchval(WAITING) == 3
+        waiting = await blocked(superuser, map(engine.execute, [query] * 8), 4)
+        assert await superuser.fetchval(WAITING) == 4
     assert not any("errors" in answer for answer in await waiting)
 
 
@@ -109,8 +109,10 @@ async def test_long_new_queries_take_turns_and_the_rest_pass_them():
         order.append(name)
 
     long = [prepare("long", f"{cached}{n}") for n in range(3)]
-    await asyncio.gather(*long, prepare("short", "{ gpus }"), prepare("cached", cached))
-    assert order == ["short", "cached", "long", "long", "long"]
+    await asyncio.gather(
+        *long, prepare("middling", cached[:2_000]), prepare("short", "{ gpus }"), prepare("cached", cached)
+    )
+    assert order == ["short", "cached", "middling", "long", "long", "long"]
 
 
 async def test_a_query_that_waits_too_long_to_be_parsed_may_be_sent_again():
