@@ -7,7 +7,8 @@ digest(document)                                 # the run's digest
 
 import json
 
-from kernelgraph.domain.manifests import API_VERSION, validate_manifest
+from kernelgraph.domain.manifests import validate_manifest
+from kernelgraph.domain.manifests.identity import API_VERSION
 
 OBSERVED_AT = "2026-03-01T12:00:00Z"
 

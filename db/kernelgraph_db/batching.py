@@ -13,18 +13,36 @@ Work: TypeAlias = Callable[..., Awaitable[Mapping[Any, Any]]]
 _Waiters: TypeAlias = dict[Hashable, list[tuple[asyncio.Future[Any], set[str] | None]]]
 
 
+class _Queue:
+    """Those who wait for one kind of work."""
+
+    __slots__ = ("tasks", "timer", "waiting")
+
+    def __init__(self) -> None:
+        self.waiting: _Waiters = {}
+        self.tasks: set[asyncio.Task[None]] = set()
+        self.timer: asyncio.TimerHandle | None = None
+
+
 class Batcher:
     """Runs one batch of each kind of work at a time. What arrives meanwhile makes up the next.
 
     So a lone request never waits for company. And a batch starts after all its requests were made, so none
-    reads older data than it would alone.
+    reads older data than it would alone. After `patience_seconds`, the next starts beside a slow one.
     """
 
-    def __init__(self, largest: int | None = None, timeout_seconds: float | None = None) -> None:
+    def __init__(
+        self,
+        largest: int | None = None,
+        *,
+        patience_seconds: float | None = None,
+        timeout_seconds: float | None = None,
+    ) -> None:
         self._largest = largest
+        self._patience = patience_seconds
         self._timeout = timeout_seconds
-        self._waiting: dict[tuple[Work, tuple[Any, ...]], _Waiters] = {}
-        self._running: set[asyncio.Task[None]] = set()
+        self._queues: dict[tuple[Work, tuple[Any, ...]], _Queue] = {}
+        self._is_stopped = False
 
     def submit(self, work: Work, arguments: tuple[Any, ...], key: Hashable) -> asyncio.Future[Any]:
         """The key's value, None if it has none, or its batch's error.
@@ -32,30 +50,53 @@ class Batcher:
         Cancelling it leaves the key out of a batch that has not started, and stops a running batch
         once nobody waits for that.
         """
-        loop, kind = asyncio.get_running_loop(), (work, arguments)
-        waiting = self._waiting.get(kind)
-        if waiting is None:
-            waiting = self._waiting[kind] = {}
-            self._running.add(loop.create_task(self._drain(work, arguments, waiting)))
-        result = loop.create_future()
-        waiting.setdefault(key, []).append((result, change_tags.collected()))
+        result: asyncio.Future[Any] = asyncio.Future()
+        if self._is_stopped:
+            result.cancel()
+            return result
+        queue = self._queues.get((work, arguments))
+        if queue is None:
+            queue = self._queues[work, arguments] = _Queue()
+            self._start(work, arguments, queue)
+        elif queue.timer is None and self._patience is not None:
+            self._start_later(work, arguments, queue)
+        queue.waiting.setdefault(key, []).append((result, change_tags.collected()))
         return result
 
     def stop(self) -> None:
-        """Cancel every batch, and all who wait."""
-        for task in self._running:
-            task.cancel()
-        for waiting in self._waiting.values():
-            _cancel(waiting)
+        """Cancel every batch and all who wait, now or later."""
+        self._is_stopped = True
+        for queue in self._queues.values():
+            _cancel(queue.waiting)
+            for task in queue.tasks:
+                task.cancel()
+        self._queues = {}
 
-    async def _drain(self, work: Work, arguments: tuple[Any, ...], waiting: _Waiters) -> None:
+    def _start(self, work: Work, arguments: tuple[Any, ...], queue: _Queue) -> None:
+        queue.timer = None
+        queue.tasks.add(asyncio.create_task(self._drain(work, arguments, queue)))
+
+    def _start_later(self, work: Work, arguments: tuple[Any, ...], queue: _Queue) -> None:
+        assert self._patience is not None
+        queue.timer = asyncio.get_running_loop().call_later(
+            self._patience, self._start, work, arguments, queue
+        )
+
+    async def _drain(self, work: Work, arguments: tuple[Any, ...], queue: _Queue) -> None:
+        waiting = queue.waiting
         try:
             while waiting:
                 batch = {key: waiting.pop(key) for key in list(islice(waiting, self._largest))}
+                if queue.timer is not None:
+                    queue.timer.cancel()
+                    queue.timer = None
+                if waiting and self._patience is not None:
+                    self._start_later(work, arguments, queue)
                 await self._run(work, arguments, batch)
         finally:
-            del self._waiting[work, arguments]
-            self._running.discard(asyncio.current_task())
+            queue.tasks.discard(asyncio.current_task())
+            if not queue.tasks and self._queues.get((work, arguments)) is queue:
+                del self._queues[work, arguments]
 
     async def _run(self, work: Work, arguments: tuple[Any, ...], batch: _Waiters) -> None:
         keys = [key for key, each in batch.items() if not each[0][0].done() or _any_waits(each)]

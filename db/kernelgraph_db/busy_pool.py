@@ -5,9 +5,20 @@ from typing import Any
 
 import asyncpg
 
-from kernelgraph_db.pools import Pool, Row, Transaction, acquire, release, release_after_error
+from kernelgraph_db.pools import (
+    LONGEST_KEPT_STATEMENT,
+    Pool,
+    Row,
+    Transaction,
+    acquire,
+    release,
+    release_after_error,
+    terminate,
+)
 
 _KEEP_SECONDS = 1
+# A prepared statement takes PostgreSQL up to 300 times its length, and asyncpg bounds only their number.
+_PREPARED_CHARACTERS = 300_000
 
 
 class BusyPool:
@@ -35,6 +46,8 @@ class BusyPool:
             except BaseException as error:
                 await release_after_error(self._pool, connection, error)
                 raise
+            if _has_prepared_too_much(connection, query):
+                terminate(connection)
             self._kept.append(connection)
             if self._returning is None:
                 self._returning = asyncio.create_task(self._return_later())
@@ -64,6 +77,15 @@ class BusyPool:
     async def _return_kept(self) -> None:
         while self._kept:
             await release(self._pool, self._kept.pop())
+
+
+def _has_prepared_too_much(connection: Any, query: str) -> bool:
+    """Closing such a connection is the one public way to free its statements alone."""
+    prepared: set[str] = connection.prepared
+    if query in prepared or len(query) > LONGEST_KEPT_STATEMENT:
+        return False
+    prepared.add(query)
+    return sum(map(len, prepared)) > _PREPARED_CHARACTERS
 
 
 def _is_open(connection: Transaction) -> bool:

@@ -9,7 +9,6 @@ from kernelgraph_db import change_tags
 from kernelgraph_db.batching import Batcher
 from kernelgraph_db.busy_pool import BusyPool
 from kernelgraph_db.pools import (
-    DatabaseUnavailable,
     Fetch,
     Pool,
     Row,
@@ -21,16 +20,6 @@ from kernelgraph_db.pools import (
     read_pooled,
 )
 from kernelgraph_db.replica import Replica
-
-__all__ = [
-    "Database",
-    "DatabaseUnavailable",
-    "Reader",
-    "Role",
-    "Row",
-    "Session",
-    "Transaction",
-]
 
 _LARGEST_BATCH = 32
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, cast
 
 import asyncpg
@@ -30,6 +30,8 @@ _TRANSIENT_ERRORS = (
 )
 CONNECT_ERRORS = (OSError, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError)
 _CLEAN_UP_SECONDS = 2
+# A longer one is planned each time that it runs. That of a run's page is near asyncpg's own limit.
+LONGEST_KEPT_STATEMENT = 32 * 1024
 
 
 class DatabaseUnavailable(Exception):
@@ -44,6 +46,11 @@ class _PoolConnection(Connection):
     """Adds statements to asyncpg's BEGIN. After a BEGIN of ours it would refuse savepoints and cursors."""
 
     _setup = ""
+
+    @cached_property
+    def prepared(self) -> set[str]:
+        """The statements that `BusyPool` has run on it."""
+        return set()
 
     async def begin(self, transaction: asyncpg.transaction.Transaction, setup: str) -> None:
         self._setup = setup
@@ -141,6 +148,7 @@ async def open_pool(url: str, size: int, pooler: bool, server_settings: dict[str
         connection_class=_PoolConnection,
         connect=partial(connect, session={} if pooler else server_settings),
         statement_cache_size=0 if pooler else 256,
+        max_cacheable_statement_size=LONGEST_KEPT_STATEMENT,
     )
 
 

@@ -75,3 +75,29 @@ async def test_other_arguments_wait_for_no_batch_and_a_batch_can_time_out():
     assert await batcher.submit(work, (free,), 1) == 2
     with pytest.raises(TimeoutError):
         await waiting
+
+
+async def test_a_slow_batch_holds_up_the_next_only_for_its_patience():
+    batcher, stuck = Batcher(1, patience_seconds=0.001), asyncio.Event()
+
+    async def work(keys):
+        if "slow" in keys[0]:
+            await stuck.wait()
+        return dict.fromkeys(keys, "done")
+
+    slow = [batcher.submit(work, (), key) for key in ("slow", "slower")]
+    assert await asyncio.wait_for(batcher.submit(work, (), "quick"), 10) == "done"
+    stuck.set()
+    assert await asyncio.gather(*slow) == ["done", "done"]
+
+
+async def test_stopping_leaves_nobody_waiting():
+    batcher, work = Batcher(), Work()
+    running = batcher.submit(work, (2,), 1)
+    await work.started.wait()
+    queued, unstarted = batcher.submit(work, (2,), 2), batcher.submit(work, (3,), 1)
+    batcher.stop()
+    asked = [running, queued, unstarted, batcher.submit(work, (3,), 2)]
+    await asyncio.wait(asked, timeout=10)
+    assert all(each.cancelled() for each in asked)
+    assert work.batches == [[1]]

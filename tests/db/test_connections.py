@@ -9,7 +9,8 @@ import pytest
 from kernelgraph_db.backups.tools import login
 from kernelgraph_db.changes import ChangeListener
 from kernelgraph_db.connections import connect
-from kernelgraph_db.database import Database, DatabaseUnavailable
+from kernelgraph_db.database import Database
+from kernelgraph_db.pools import DatabaseUnavailable
 from kernelgraph_db.schema import SchemaError, require_current
 from kernelgraph_db.urls import DatabaseUrl
 from tests.support.commands import environment, run_command

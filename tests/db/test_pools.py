@@ -6,8 +6,8 @@ import asyncpg
 import pytest
 
 from kernelgraph_db import busy_pool
-from kernelgraph_db.database import Database, DatabaseUnavailable, Role
-from kernelgraph_db.pools import open_pool
+from kernelgraph_db.database import Database, Role
+from kernelgraph_db.pools import DatabaseUnavailable, open_pool
 from tests.support.waiting import TIMEOUT_SECONDS, eventually
 
 BACKEND = "select pg_backend_pid()"

@@ -4,8 +4,9 @@ import asyncio
 
 import pytest
 
-from kernelgraph_db.database import Database, DatabaseUnavailable
+from kernelgraph_db.database import Database
 from kernelgraph_db.local.cluster import OWNER
+from kernelgraph_db.pools import DatabaseUnavailable
 from tests.builders import digest, ranked_bundle, run_document
 from tests.faults.attesting import POST, attestation_id
 from tests.support.commands import environment, run_command

@@ -5,7 +5,7 @@ import pytest
 from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.execution.plans import PlanRun
 from kernelgraph.workflows.accounts.users import demo_actor
-from kernelgraph_db.database import DatabaseUnavailable
+from kernelgraph_db.pools import DatabaseUnavailable
 from tests.builders import digest, ranked_bundle
 
 POST = 'postAttestation(input: {run: $run, type: REPRODUCED, body: $body, observed: "58.4 us"})'

@@ -1,5 +1,6 @@
 """Stored fields: one declaration serves both executors, and a selection is one bounded statement."""
 
+import asyncio
 import json
 from random import Random
 
@@ -16,7 +17,7 @@ from kernelgraph.workflows.accounts.users import demo_actor
 from kernelgraph.workflows.ingest.demo import load_demo
 from kernelgraph.workflows.ingest.demo_queues import fill_queues
 from kernelgraph_db.database import Reader
-from kernelgraph_db.selecting.rows import Column, Row
+from kernelgraph_db.selecting.rows import Column, Row, uncompressed
 from kernelgraph_db.selecting.statements import Statement, TooManyBytes
 from kernelgraph_db.selecting.tables import table_of
 from tests import builders as b
@@ -169,8 +170,60 @@ async def test_a_text_counts_by_its_length_however_well_it_is_compressed(service
     """)
     table = table_of("texts")
     row = Row(table)
-    row.slot(Column(row.subject, selections._uncompressed("texts.body")))
+    row.slot(Column(row.subject, uncompressed("{texts.body}")))
     statement = Statement(row, table.by_key, (), signed_in=False)
     assert (await statement.fetch(services.db.reader, (), 101_000, [(1,)]))[1,].size > 100_000
     with pytest.raises(TooManyBytes):
         await statement.fetch(services.db.reader, (), 99_000, [(1,)])
+
+
+async def test_a_run_in_a_past_ranking_shows_its_place_of_today(services, publish):
+    bundle = b.ranked_bundle(1, 2)
+    await publish(bundle)
+    graph = Graph(services)
+    before = await graph("{ latestPublicationAt }")
+    await retract(services, bundle["runs"][0])
+    entry = "rank run { citation standing { rank outOf ineligibleReasons } }"
+    [group] = (await graph(GROUPS % f'ranking(asOf: "{before}") {{ nodes {{ {entry} }} }}'))["nodes"]
+    first, second = group["ranking"]["nodes"]
+    assert (first["rank"], second["rank"]) == (1, 2)
+    assert first["run"]["standing"] == {"rank": None, "outOf": 1, "ineligibleReasons": ["RETRACTED"]}
+    assert "rank 1 of 1" in second["run"]["citation"]
+
+
+async def test_the_row_beyond_a_page_costs_nothing_of_what_is_selected(services, publish, monkeypatch):
+    await publish(b.ranked_bundle(*range(1, 21)))
+    monkeypatch.setattr(metering, "_LOADED_BYTES", 100_000)
+    ring = "standing { group { runs(first: 100) { nodes { %s } } } }"
+    nodes = ring % (ring % (ring % "manifest"))
+    found = await Graph(services)(
+        f"{{ runs(first: 0) {{ pageInfo {{ hasNextPage }} nodes {{ {nodes} }} }} }}"
+    )
+    assert found == {"pageInfo": {"hasNextPage": True}, "nodes": []}
+
+
+async def test_a_small_answer_does_not_wait_with_a_large_one_that_shared_its_statement(services, publish):
+    await publish(b.ranked_bundle(1), b.ranked_bundle(*range(1, 81), workload=b.workload(2)))
+    engine = Engine(services)
+    groups = (await engine.execute(GROUPS % "key runCount"))["data"]["comparisonGroups"]["nodes"]
+    small, large = sorted(groups, key=lambda group: group["runCount"])
+    runs = "runs(first: 100) { nodes { %s } }"
+    nested = runs % f"standing {{ group {{ {runs % 'manifest'} }} }}"
+    query = f"query ($key: String!) {{ comparisonGroup(key: $key) {{ {nested} }} }}"
+    async with engine._queues.large_query:
+        answers = [
+            asyncio.create_task(engine.execute(query, {"key": each["key"]})) for each in (small, large)
+        ]
+        assert "errors" not in await asyncio.wait_for(answers[0], 8)
+        assert not answers[1].done()
+    assert "errors" not in await answers[1]
+
+
+async def test_a_connection_keeps_a_bounded_amount_of_prepared_statements(services, demo):
+    graph, reader = Graph(services), services.db.reader
+    await Engine(services).execute(run_page._PAGE, {"id": "abcd", "most": 100, "replies": 5}, actor=demo)
+    kept = "select coalesce(sum(length(statement)), 0) from pg_prepared_statements"
+    assert await reader.fetchval(kept) > 10_000, "the longest of the site's own statements is kept"
+    for size in range(40):
+        await graph(run_page._PAGE, id="abcd", most=size, replies=5)
+        assert await reader.fetchval(kept) < 320_000

@@ -25,8 +25,8 @@ def _explain_server_error(error: BaseException) -> list[str] | None:
 
     from kernelgraph.workflows.errors import Refusal, UserError
     from kernelgraph_db.backups import BackupError
-    from kernelgraph_db.database import DatabaseUnavailable
     from kernelgraph_db.local import LocalServerError
+    from kernelgraph_db.pools import DatabaseUnavailable
     from kernelgraph_db.schema import SchemaError
 
     match error:

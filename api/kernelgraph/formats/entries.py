@@ -9,7 +9,8 @@ from uuid import UUID
 from kernelgraph.domain.canonical import digest_of_bytes
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.evidence.levels import Admission
-from kernelgraph.domain.manifests import Kind, Manifest, RunDocument
+from kernelgraph.domain.manifests import Kind, Manifest
+from kernelgraph.domain.manifests.identity import RunDocument
 
 
 class Origin(NamedTuple):

@@ -11,7 +11,7 @@ from kernelgraph.domain.evidence.reruns import harness_fault
 from kernelgraph.domain.evidence.runner_keys import read_private_key
 from kernelgraph.domain.evidence.statements import validate_rerun
 from kernelgraph.domain.limits import Limits
-from kernelgraph.domain.manifests import RunDocument
+from kernelgraph.domain.manifests.identity import RunDocument
 from kernelgraph.formats.decoding import plain_utf8
 from kernelgraph.formats.entries import Origin
 from kernelgraph.formats.harnesses.adapters import read_results

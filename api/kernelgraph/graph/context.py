@@ -13,7 +13,8 @@ from kernelgraph.graph.memory import Memory
 from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.batching import Batcher
-from kernelgraph_db.database import Reader, Row, Session
+from kernelgraph_db.database import Reader, Session
+from kernelgraph_db.pools import Row
 from kernelgraph_db.queries.catalog.browsing import latest_publication
 from kernelgraph_db.queries.events.log import EventRow
 
@@ -43,6 +44,7 @@ class Context:
         self.event = event
         # Turn this off for an answer that can change without a write.
         self.cacheable = True
+        self.batcher = Batcher()
         self._memory = memory
         self._tasks: list[asyncio.Task[Any]] = []
         self.forget()
@@ -51,10 +53,6 @@ class Context:
     def db(self) -> Session:
         """Made anew each time, since keeping it would make a cycle that only the garbage collector frees."""
         return Reader(self._fetch)
-
-    @cached_property
-    def batcher(self) -> Batcher:
-        return Batcher()
 
     @cached_property
     def turn(self) -> asyncio.Lock:
@@ -74,8 +72,7 @@ class Context:
         for task in self._tasks:
             if not task.cancel() and not task.cancelled():
                 task.exception()  # Retrieve it, or asyncio logs that nobody did.
-        if "batcher" in vars(self):
-            self.batcher.stop()
+        self.batcher.stop()
         self._tasks = []
         self.forget()
 

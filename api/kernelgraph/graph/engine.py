@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import cached_property
 from inspect import isawaitable
 from typing import Any, NamedTuple
@@ -35,12 +34,14 @@ from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.errors import LimitExceeded, Refusal, Unavailable
 from kernelgraph.workflows.services import Services
 from kernelgraph_db.batching import Batcher
-from kernelgraph_db.database import DatabaseUnavailable, Session
+from kernelgraph_db.database import Session
+from kernelgraph_db.pools import DatabaseUnavailable
 from kernelgraph_db.queries.events.log import EventRow
 
 _MEMORY_BYTES = 24 * MIB
-# With more, PostgreSQL and the worker would take turns where they can work side by side.
-_REQUESTS_PER_STATEMENT = 8
+_REQUESTS_PER_STATEMENT = 16
+# How long a slow statement can hold up other requests that have the same query.
+_PATIENCE_SECONDS = 0.02
 
 
 class Answer(NamedTuple):
@@ -59,7 +60,7 @@ class Engine:
         self.fallbacks = Fallbacks()
         self._preparer = Preparer(self.schema, self._limits, compile_plans=self._compile_plans)
         self._memory = Memory(_MEMORY_BYTES)
-        self._shared = Batcher(_REQUESTS_PER_STATEMENT)
+        self._shared = Batcher(_REQUESTS_PER_STATEMENT, patience_seconds=_PATIENCE_SECONDS)
         self._queues = Queues(services.settings.database_pool_size)
 
     @cached_property
@@ -112,8 +113,10 @@ class Engine:
                     async with self._queues.mutation(cost):
                         return await self._answer(operation, actor, Meter(limits), event)
                 if not is_heavy(cost):
-                    with suppress(NotSmall):
+                    try:
                         return await self._answer(operation, actor, Meter(limits, small=True), event)
+                    except NotSmall:
+                        pass
                 # It has let go of all that it loaded, so waiting takes no memory.
                 async with self._queues.large_query:
                     return await self._answer(operation, actor, Meter(limits), event)

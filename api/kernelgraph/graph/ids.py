@@ -2,9 +2,7 @@
 
 from strawberry import ID
 
-from kernelgraph.domain.ids import encode_token, key_of, parse_id, row_number
-
-__all__ = ["global_id", "key_of", "parse_id", "row_number", "row_of"]
+from kernelgraph.domain.ids import encode_token, key_of, row_number
 
 
 def global_id(type_name: str, key: str | int) -> ID:

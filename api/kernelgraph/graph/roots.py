@@ -6,9 +6,10 @@ from typing import Annotated, TypeAlias, TypeVar
 import strawberry
 from strawberry import ID
 
+from kernelgraph.domain.ids import parse_id
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import described, field, object_type
-from kernelgraph.graph.ids import global_id, parse_id
+from kernelgraph.graph.ids import global_id
 
 
 @strawberry.interface(description="An object that `node` can fetch again by its id.")

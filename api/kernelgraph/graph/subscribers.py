@@ -18,7 +18,7 @@ from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.errors import BadInput, LimitExceeded, Unauthenticated, Unavailable
 from kernelgraph.workflows.events import reading, sequencing, subscriber_reads
 from kernelgraph_db.batching import Batcher
-from kernelgraph_db.database import DatabaseUnavailable
+from kernelgraph_db.pools import DatabaseUnavailable
 from kernelgraph_db.queries.events.log import Audience, EventRow, Selection
 
 SendAnswer: TypeAlias = Callable[[EventRow, bytes], Awaitable[None]]

@@ -12,7 +12,7 @@ from kernelgraph.web import paths
 from kernelgraph.web.errors import PageError, SignInRequired
 from kernelgraph.web.rendering import error_page, redirect
 from kernelgraph.workflows.errors import Forbidden, Unauthenticated
-from kernelgraph_db.database import DatabaseUnavailable
+from kernelgraph_db.pools import DatabaseUnavailable
 
 _RETRY_SOON = {"Retry-After": "2"}
 _MESSAGES = {

@@ -22,7 +22,7 @@ from kernelgraph.web.operations import Data, actor_of, query
 from kernelgraph.web.posting.drafts import restored_draft
 from kernelgraph.web.posting.forms import Form, keep_files, posted_form
 from kernelgraph.web.rows import Rows
-from kernelgraph_db.database import DatabaseUnavailable
+from kernelgraph_db.pools import DatabaseUnavailable
 
 _NOTICE_COOKIE = "kernelgraph_notice"
 _VIEWER = "query PageViewer { viewer { user { id login } roles unreadCount } }"

@@ -10,7 +10,8 @@ from kernelgraph.domain.audit_actions import (
 )
 from kernelgraph.domain.canonical import digest_of
 from kernelgraph.workflows.actors import Actor
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries import audit
 from kernelgraph_db.queries.audit import AuditRow
 

@@ -8,7 +8,8 @@ from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.errors import conflict
 from kernelgraph.workflows.inputs import optional_text
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Transaction
+from kernelgraph_db.database import Role
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries import quotas
 
 _LONGEST_KEY = 255

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
-from kernelgraph_db.database import DatabaseUnavailable
+from kernelgraph_db.pools import DatabaseUnavailable
 
 _PAUSE_AFTER_ERROR_SECONDS = 5
 

@@ -3,7 +3,8 @@
 from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.errors import UserError, UserErrorCode
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Session, Transaction
+from kernelgraph_db.database import Role, Session
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries import quotas
 from kernelgraph_db.queries.quotas import Cap
 

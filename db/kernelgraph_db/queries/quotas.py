@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import NamedTuple, TypedDict
 
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
+from kernelgraph_db.pools import Transaction
 
 
 class Cap(NamedTuple):

@@ -9,6 +9,11 @@ from kernelgraph_db.selecting.tables import Table
 _PLAIN_COLUMN = re.compile(r"\{(\w+)\.(\w+)\}(?: \|\| '(?:\{\})?')?")
 
 
+def uncompressed(sql: str, *, is_array: bool = False) -> str:
+    """A row's size, which a statement's budget goes by, would count a text as it is compressed on disk."""
+    return f"{sql} || '{{}}'" if is_array else f"{sql} || ''"
+
+
 class Subject(NamedTuple):
     """An object whose columns are in a row: the row's own, or one that `parent` refers to by `key`."""
 
@@ -47,6 +52,8 @@ class Row:
         self.slots: dict[Column | Items | Total, int] = {}
         # Whether the keys that its list is ordered by follow its slots.
         self.has_position = False
+        # Whether its list has to tell if more follow its page.
+        self.tells_of_more = False
 
     def slot(self, content: Column | Items | Total) -> int:
         """Select something, if it is not selected yet, and give its index in the row."""

@@ -65,7 +65,7 @@ class RunIds(NamedTuple):
         yield from (row[slot] for slot in self.slots if row[slot] is not None)
         for slot, inner in self.lists:
             for item in row[slot] or ():
-                yield from inner.among(item)
+                yield from () if item is None else inner.among(item)
 
 
 class Found(NamedTuple):
@@ -264,18 +264,26 @@ class _From:
         if any(inner.run_ids):
             self.run_ids.lists.append((slot, inner.run_ids))
         order = ", ".join(f"{key} {direction_of(listing, from_end)}" for key in keys)
-        # The limit is written out because a plan that is made once cannot see a parameter's value.
-        limit = "" if size is None else f"limit {size + 1:d}"
+        is_first_page = not (after or before)
+        counts = is_first_page and not listing.total and Total(items.subject, items.number) in self._row.slots
+        looks_ahead = counts or items.row.tells_of_more
         where = conditions_of(listing, after, before)
         page = self._of_list(
             items, f"select {inner.given()} from {listing.source} where {where} order by {order}"
         )
-        array = (
-            f"array(select {_within_budget(len(values), bounded=most_rows is not None)} "
-            f"from (select row({', '.join(values)}) r from ({page} {limit}) {inner.alias} {inner.joins()} "
-            "offset 0) x)"
-        )
-        if after or before or listing.total or Total(items.subject, items.number) not in self._row.slots:
+        if size is not None:
+            # The limit is written out because a plan that is made once cannot see a parameter's value.
+            page += f" limit {size + looks_ahead:d}"
+        row = f"select row({', '.join(values)}) r from"
+        if looks_ahead and not all(isinstance(each, Column) for each in items.row.slots):
+            # The row beyond the page is left null: no limit counts its lists, and they would cost as much.
+            numbered = f"(select *, row_number() over () as n from ({page}) page) {inner.alias}"
+            shown = f"{row} (select) one {inner.joins()} where {inner.alias}.n <= {size} offset 0"
+            rows = f"{numbered} left join lateral ({shown}) x on true"
+        else:
+            rows = f"({row} ({page}) {inner.alias} {inner.joins()} offset 0) x"
+        array = f"array(select {_within_budget(len(values), bounded=most_rows is not None)} from {rows})"
+        if not counts:
             return array
         self._pages[items.number] = f"{self._join(f'select {array} as page offset 0')}.page"
         return self._pages[items.number]

@@ -43,6 +43,11 @@ class Table:
         }
 
     @cached_property
+    def always_joined(self) -> set[str]:
+        """The tables that have a row for every object."""
+        return {key.partition(".")[0] for key in self.keys}
+
+    @cached_property
     def by_key(self) -> Lookup:
         name = self.keys[0].partition(".")[0]
         row = self.joins[name].replace("{key}", "asked.k0")

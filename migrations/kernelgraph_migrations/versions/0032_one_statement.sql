@@ -36,7 +36,7 @@ alter table operation_displays add axes text not null;
 
 -- Counts bytes against a statement's budget, and stops the statement once that is spent. The count lasts as long
 -- as the transaction, and each read has one of its own.
-create function spend_bytes(size bigint, budget bigint) returns boolean language plpgsql as $$
+create function spend_bytes(size bigint, budget bigint) returns boolean strict language plpgsql as $$
 declare
     spent bigint := coalesce(nullif(current_setting('kernelgraph.spent_bytes', true), '')::bigint, 0) + size;
 begin

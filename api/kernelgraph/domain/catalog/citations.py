@@ -115,7 +115,8 @@ class Citation:
 
 
 def _one_line(text: str) -> str:
-    return _INVISIBLE.sub(" ", text).strip()
+    is_plain = text.isprintable() and "  " not in text
+    return (text if is_plain else _INVISIBLE.sub(" ", text)).strip()
 
 
 def _tex(text: str) -> str:

@@ -11,7 +11,7 @@ from kernelgraph.domain.catalog.measurements import metric_key, primary_measurem
 from kernelgraph.domain.catalog.run_labels import STATED_GPU, STATED_GPU_NOTE, has_label
 from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.instants import parse_instant
-from kernelgraph.domain.manifests import RunDocument
+from kernelgraph.domain.manifests.identity import RunDocument
 from kernelgraph.domain.reproduction.agreement import (
     FIRST_VERDICT_RULE,
     Agreement,

@@ -12,7 +12,8 @@ from kernelgraph.domain.canonical import canonical
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.instants import parse_instant
 from kernelgraph.domain.limits import Limits
-from kernelgraph.domain.manifests import RunDocument, validate_run_document
+from kernelgraph.domain.manifests import validate_run_document
+from kernelgraph.domain.manifests.identity import RunDocument
 
 STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
 PREDICATE_TYPE = "urn:kernelgraph:rerun:v1"

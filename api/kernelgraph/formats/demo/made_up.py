@@ -8,7 +8,8 @@ from typing import Any
 from kernelgraph.domain.catalog.axes import axis_sizes
 from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.instants import format_instant
-from kernelgraph.domain.manifests import API_VERSION, Kind, Manifest, RunDocument, validate_manifest
+from kernelgraph.domain.manifests import Kind, Manifest, validate_manifest
+from kernelgraph.domain.manifests.identity import API_VERSION, RunDocument
 from kernelgraph.formats import entries as e
 
 SOURCE = e.SourceEntry(

@@ -11,7 +11,8 @@ from kernelgraph.domain.catalog.measurements import Measurement
 from kernelgraph.domain.catalog.parameters import parameters_tensor
 from kernelgraph.domain.catalog.run_labels import STATED_GPU, UNCHECKED, with_labels
 from kernelgraph.domain.instants import format_instant
-from kernelgraph.domain.manifests import Kind, Manifest, RunDocument
+from kernelgraph.domain.manifests import Kind, Manifest
+from kernelgraph.domain.manifests.identity import RunDocument
 from kernelgraph.domain.reproduction.traced_cases import TracedCase, listed, name_key, zone_warning
 from kernelgraph.formats import entries as e
 from kernelgraph.formats.harnesses.adapters import Results

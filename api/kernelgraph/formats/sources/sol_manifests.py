@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import orjson
 
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.manifests import Kind, Manifest, RunDocument
+from kernelgraph.domain.manifests import Kind, Manifest
+from kernelgraph.domain.manifests.identity import RunDocument
 from kernelgraph.domain.manifests.shapes import Shape
 from kernelgraph.domain.reproduction.identifiers import as_declared
 from kernelgraph.formats import entries as e

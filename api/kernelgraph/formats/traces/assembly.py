@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.manifests import API_VERSION, Kind, Manifest, validate_manifest
+from kernelgraph.domain.manifests import Kind, Manifest, validate_manifest
+from kernelgraph.domain.manifests.identity import API_VERSION
 
 
 def present(**fields: Any) -> dict[str, Any]:

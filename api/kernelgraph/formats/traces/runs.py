@@ -7,7 +7,8 @@ from kernelgraph.domain.canonical import digest_of_bytes
 from kernelgraph.domain.catalog.axes import AxisError, axes_text, axis_sizes, variable_axes
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.instants import format_instant
-from kernelgraph.domain.manifests import Kind, Manifest, RunDocument
+from kernelgraph.domain.manifests import Kind, Manifest
+from kernelgraph.domain.manifests.identity import RunDocument
 from kernelgraph.domain.reproduction.identifiers import declared_name
 from kernelgraph.domain.reproduction.traced_cases import TracedCase
 from kernelgraph.domain.reproduction.verdicts import environment_summary

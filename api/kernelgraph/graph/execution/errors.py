@@ -6,7 +6,7 @@ from typing import Any
 from graphql import GraphQLError
 
 from kernelgraph.workflows.errors import BadInput, Refusal, Unavailable, UserError
-from kernelgraph_db.database import DatabaseUnavailable
+from kernelgraph_db.pools import DatabaseUnavailable
 
 INTERNAL = "INTERNAL_SERVER_ERROR"
 # Validation quotes the client's own values, which can be megabytes long.

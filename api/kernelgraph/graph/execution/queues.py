@@ -8,7 +8,8 @@ from functools import lru_cache
 from typing import Any
 
 from kernelgraph.graph.execution.cost import Cost
-from kernelgraph_db.database import Reader, Row, Session
+from kernelgraph_db.database import Reader, Session
+from kernelgraph_db.pools import Row
 
 Turn = AbstractAsyncContextManager[object]
 

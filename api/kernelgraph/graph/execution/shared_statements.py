@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kernelgraph_db.batching import Batcher
-from kernelgraph_db.database import Reader, Row, Session
+from kernelgraph_db.database import Reader, Session
+from kernelgraph_db.pools import Row
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,11 @@ import strawberry
 from strawberry import ID
 from strawberry.types.base import get_object_definition
 
+from kernelgraph.domain.ids import row_number
 from kernelgraph.graph.context import Context
 from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import Sql, add_field, description_of, field
-from kernelgraph.graph.ids import global_id, row_number
+from kernelgraph.graph.ids import global_id
 from kernelgraph.graph.pagination import Connection
 from kernelgraph.graph.roots import Node, node_loader
 from kernelgraph.graph.stored.objects import Listed, Stored

@@ -108,16 +108,19 @@ class RowReader:
             key += values
         if statement.has_viewer:
             key = (*key, context.actor and context.actor.user_id)
-        result: Found | None
-        try:
-            if self._shares_left and self._shared and not selection.in_list:
-                self._shares_left -= 1
+        result: Found | None = None
+        is_read = False
+        if self._shares_left and self._shared and not selection.in_list:
+            self._shares_left -= 1
+            try:
                 result = await self._shared.submit(_read_shared, (context.session, statement, arguments), key)
-                meter.loaded_left -= result.size * _MEMORY_PER_BYTE if result else 0
+            except TooManyBytes:
+                pass  # The bytes may be another request's.
             else:
-                result = await context.batcher.submit(_read_in_turn, (context, statement, arguments), key)
-        except TooManyBytes:
-            raise meter.too_much_read() from None
+                is_read = True
+                meter.loaded_left -= result.size * _MEMORY_PER_BYTE if result else 0
+        if not is_read:
+            result = await context.batcher.submit(_read_in_turn, (context, statement, arguments), key)
         if result is None:
             return None
         row: Row
@@ -190,7 +193,10 @@ async def _read_in_turn(
         async with context.turn:
             meter.start_statement()
             some = keys[start : start + _KEYS_PER_STATEMENT]
-            rows = await statement.fetch(context.session, arguments, meter.loaded_left, some)
+            try:
+                rows = await statement.fetch(context.session, arguments, meter.loaded_left, some)
+            except TooManyBytes:
+                raise meter.too_much_read() from None
             meter.loaded_left -= _MEMORY_PER_BYTE * sum(each.size for each in rows.values())
         found |= rows
     return found

@@ -1,6 +1,6 @@
 """From the fields that a query selects to the row that one statement reads, for both executors."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -25,7 +25,7 @@ from kernelgraph.graph.execution.internals import FieldCollector, FieldGroup, Re
 from kernelgraph.graph.stored import declarations
 from kernelgraph.graph.stored.declarations import braced
 from kernelgraph.graph.stored.objects import Stored
-from kernelgraph_db.selecting.rows import Column, Items, Row, Subject, Total
+from kernelgraph_db.selecting.rows import Column, Items, Row, Subject, Total, uncompressed
 from kernelgraph_db.selecting.statements import ListShape, Statement
 from kernelgraph_db.selecting.tables import Lookup, Table
 
@@ -175,6 +175,7 @@ class _Selector:
         self._selection = selection
         self._relations = 0
         self._uses: Counter[tuple[Row, int]] = Counter()
+        self._required: defaultdict[tuple[Row, Subject], list[int]] = defaultdict(list)
 
     def object(self, kind: Any, group: FieldGroup, at: _At) -> None:
         for key, name, inner in self._subfields(kind, group):
@@ -214,7 +215,9 @@ class _Selector:
                         self.object(items, nodes, at.below(key).below(inner_key))
                     elif inner_name in ("cursor", "startCursor", "endCursor"):
                         at.row.has_position = True
-        return {name for _, name, _ in selected}
+        names = {name for _, name, _ in selected}
+        at.row.tells_of_more = "pageInfo" in names
+        return names
 
     def _subfields(self, kind: Any, group: FieldGroup) -> list[tuple[str, str, FieldGroup]]:
         fields = self._collector.subfields(get_named_type(kind), group).items()
@@ -227,7 +230,13 @@ class _Selector:
             resolver = internals.resolver_of_field(current)
         match resolver.metadata.get("stored"):
             case declarations.Column(sql):
-                return Value(self._shown(at, sql, definition))
+                slot = self._shown(at, sql, definition)
+                if (
+                    isinstance(definition.type, GraphQLNonNull)
+                    and sql.partition(".")[0] in at.subject.table.always_joined
+                ):
+                    self._required[at.row, at.subject].append(slot)
+                return Value(slot)
             case declarations.Part(unless_null):
                 self.object(kind, group, at)
                 return Inline(None if unless_null is None else at.slot(unless_null))
@@ -248,7 +257,7 @@ class _Selector:
                 slots[name] = {each: at.slot(expression) for each, expression in sql.items()}
             else:
                 is_text = annotation is str or get_args(annotation) == (str, type(None))
-                slots[name] = at.slot(_uncompressed(sql) if is_text else sql)
+                slots[name] = at.slot(uncompressed(braced(sql)) if is_text else sql)
         return Call(resolver, arguments, slots, at.slot("{key}") if has_root else None)
 
     def _joined(self, definition: GraphQLField, key: str, group: FieldGroup, at: _At) -> Field:
@@ -260,6 +269,9 @@ class _Selector:
         self.object(get_named_type(definition.type), group, within)
         if isinstance(definition.type, GraphQLNonNull):
             return Inline(None)
+        # A column that cannot be null, and is selected anyway, tells as well whether the object is there.
+        if required := self._required[at.row, within.subject]:
+            return Inline(required[0])
         return Inline(within.slot(f"nullif({{{cls.table.keys[0]}}} is null, true)"))
 
     def _attributes(
@@ -280,7 +292,9 @@ class _Selector:
     def _shown(self, at: _At, sql: str, definition: GraphQLField) -> int:
         """The slot of a value that goes into the response as it is."""
         if get_named_type(definition.type).name in ("String", "JSON"):
-            sql = _uncompressed(sql, isinstance(get_nullable_type(definition.type), GraphQLList))
+            sql = uncompressed(
+                braced(sql), is_array=isinstance(get_nullable_type(definition.type), GraphQLList)
+            )
         slot = at.slot(sql)
         self._uses[at.row, slot] += 1
         self._selection.most_uses = max(self._selection.most_uses, self._uses[at.row, slot])
@@ -297,8 +311,3 @@ class _Selector:
                     return self._collector.variables.coerced.get(argument.value.name.value) is not None
                 return not isinstance(argument.value, NullValueNode)
         return False
-
-
-def _uncompressed(sql: str, is_array: bool = False) -> str:
-    """A row's size, which a statement's budget goes by, would count a text as it is compressed on disk."""
-    return f"{braced(sql)} || '{'{}' if is_array else ''}'"

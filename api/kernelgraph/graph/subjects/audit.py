@@ -8,10 +8,11 @@ import strawberry
 from strawberry import ID
 
 from kernelgraph.domain.audit_actions import read_data
+from kernelgraph.domain.ids import key_of, parse_id, row_number
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
-from kernelgraph.graph.ids import global_id, key_of, parse_id, row_number
+from kernelgraph.graph.ids import global_id
 from kernelgraph.graph.pagination import Connection, connection
 from kernelgraph.graph.scalars import JSON
 from kernelgraph.graph.subjects.accounts.users import User

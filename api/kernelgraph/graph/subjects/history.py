@@ -11,11 +11,11 @@ import strawberry
 from kernelgraph.domain.audit_actions import AuditAction, read_data
 from kernelgraph.domain.audit_sentences import Mention, sentence_of
 from kernelgraph.domain.evidence.levels import EvidenceLevel
+from kernelgraph.domain.ids import parse_id, row_number
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, field, field_of, object_type
 from kernelgraph.graph.execution.weights import SEARCH_WEIGHT, weighs
-from kernelgraph.graph.ids import parse_id, row_number
 from kernelgraph.graph.pagination import Connection, connection
 from kernelgraph.graph.roots import Node, load_node
 from kernelgraph.graph.stored.objects import Stored
@@ -168,6 +168,7 @@ async def _name(context: Context, mention: Mention) -> list[SentencePart]:
             before, column = _NAMES[type(subject)]
             if name := await read(context, subject, column):
                 return linked(before, name[0])
+            subject = None
     noun = _NOUNS.get(mention.type_name, mention.type_name.lower())
     return linked(f"the {noun} ", mention.key.removeprefix("sha256:")[:12])
 

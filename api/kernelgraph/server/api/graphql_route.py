@@ -29,7 +29,7 @@ from kernelgraph.settings import Settings
 from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.errors import Forbidden, Refusal, Unauthenticated, Unavailable
 from kernelgraph_db import change_tags
-from kernelgraph_db.database import DatabaseUnavailable
+from kernelgraph_db.pools import DatabaseUnavailable
 
 _METHODS = ("POST", "GET", "HEAD")
 _VARY = (b"vary", b"Accept, Authorization, Cookie, Origin")

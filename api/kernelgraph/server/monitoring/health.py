@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
-from kernelgraph_db.database import DatabaseUnavailable
+from kernelgraph_db.pools import DatabaseUnavailable
 from kernelgraph_db.queries.catalog import browsing
 
 _READY_WITHIN_SECONDS = 2

@@ -5,7 +5,8 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Generic, TypeVar
 
-from kernelgraph_db.database import DatabaseUnavailable, Session
+from kernelgraph_db.database import Session
+from kernelgraph_db.pools import DatabaseUnavailable
 
 R = TypeVar("R")
 

@@ -19,7 +19,7 @@ from kernelgraph.server.http.replies import HttpRefusal, bad_request
 from kernelgraph.server.subscriptions.outbox import Outbox
 from kernelgraph.server.subscriptions.service import OpenSubscription, Subscriptions, caller_of
 from kernelgraph.workflows.errors import Forbidden, Refusal, Unavailable
-from kernelgraph_db.database import DatabaseUnavailable
+from kernelgraph_db.pools import DatabaseUnavailable
 
 _PROTOCOL = "graphql-transport-ws"
 # A browser cannot set a WebSocket's headers, so `connection_init` may carry these.

@@ -10,7 +10,7 @@ from typing import Any
 from kernelgraph.server.webhooks.sending import attempt
 from kernelgraph.workflows.events import deliveries
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import DatabaseUnavailable
+from kernelgraph_db.pools import DatabaseUnavailable
 from kernelgraph_db.queries.events import webhooks
 
 # For retries and new webhooks. A new event does not wait for this.

@@ -11,7 +11,8 @@ from kernelgraph.workflows.accounts.secrets import secret_hash
 from kernelgraph.workflows.accounts.sessions import SESSION_LIFETIME
 from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Transaction
+from kernelgraph_db.database import Role
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.accounts import form_state
 
 DRAFT_LIFETIME = timedelta(hours=24)

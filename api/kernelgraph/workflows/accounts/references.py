@@ -4,7 +4,8 @@ from kernelgraph.domain.ids import key_of, row_number
 from kernelgraph.domain.text import unstorable
 from kernelgraph.workflows.actors import in_order, staff_roles
 from kernelgraph.workflows.errors import conflict, not_found
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.accounts import users
 from kernelgraph_db.queries.accounts.users import UserRow
 

@@ -9,7 +9,8 @@ from kernelgraph.workflows.accounts.users import Identity, actor_of, open_accoun
 from kernelgraph.workflows.actors import Actor, account_manager
 from kernelgraph.workflows.errors import not_found
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Transaction
+from kernelgraph_db.database import Role
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.accounts import sessions, users
 from kernelgraph_db.queries.accounts.sessions import SessionRow
 

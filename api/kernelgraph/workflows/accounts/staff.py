@@ -8,7 +8,8 @@ from kernelgraph.workflows.community.replies import hide_posts_of
 from kernelgraph.workflows.errors import Forbidden, conflict, not_found
 from kernelgraph.workflows.inputs import required_text
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Transaction
+from kernelgraph_db.database import Role
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.accounts import users
 from kernelgraph_db.queries.accounts.users import UserRow
 from kernelgraph_db.queries.community.reports import lapse_assignments, maintainers_reported_by

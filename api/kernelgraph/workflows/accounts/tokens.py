@@ -21,7 +21,8 @@ from kernelgraph.workflows.actors import (
 from kernelgraph.workflows.errors import Forbidden, Unauthenticated, conflict, invalid, not_found
 from kernelgraph.workflows.inputs import required_text
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Transaction
+from kernelgraph_db.database import Role
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.accounts import tokens, users
 from kernelgraph_db.queries.accounts.tokens import TokenRow
 

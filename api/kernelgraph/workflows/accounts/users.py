@@ -14,7 +14,8 @@ from kernelgraph.workflows.accounts import staff
 from kernelgraph.workflows.actors import Actor, StaffRole, account_manager, staff_roles
 from kernelgraph.workflows.errors import Unauthenticated, invalid
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Transaction
+from kernelgraph_db.database import Role
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.accounts import users
 from kernelgraph_db.queries.accounts.users import AccountRow, UserRow
 from kernelgraph_db.queries.community.reports import lapse_assignments

@@ -11,7 +11,8 @@ from kernelgraph.workflows.errors import Forbidden, conflict, not_found
 from kernelgraph.workflows.events import log as event_log
 from kernelgraph.workflows.inputs import required_text
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Transaction
+from kernelgraph_db.database import Role
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.community import inquiries
 from kernelgraph_db.queries.community.reports import ReportRow
 

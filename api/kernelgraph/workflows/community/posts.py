@@ -8,7 +8,7 @@ from kernelgraph.workflows import audit, conflicts_of_interest
 from kernelgraph.workflows.actors import Actor, StaffRole, may_act_as, may_write
 from kernelgraph.workflows.community.maintainers import maintainers_by_run, maintainers_of
 from kernelgraph.workflows.errors import Forbidden
-from kernelgraph_db.database import Transaction
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.community.posts import PostRow
 
 

@@ -10,7 +10,8 @@ from kernelgraph.workflows.errors import Forbidden, UserError, conflict, not_fou
 from kernelgraph.workflows.events import log as event_log
 from kernelgraph.workflows.inputs import https_url, optional_text, required_text
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Session, Transaction
+from kernelgraph_db.database import Role, Session
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.catalog import browsing
 from kernelgraph_db.queries.community import project_claims
 from kernelgraph_db.queries.community.project_claims import ClaimRow

@@ -16,7 +16,8 @@ from kernelgraph.workflows.errors import Forbidden, conflict, not_found
 from kernelgraph.workflows.events import log as event_log
 from kernelgraph.workflows.inputs import required_text
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Transaction
+from kernelgraph_db.database import Role
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.community import attestations, replies
 from kernelgraph_db.queries.community.attestations import AttestationRow
 from kernelgraph_db.queries.community.posts import PostRow, lock_published_by

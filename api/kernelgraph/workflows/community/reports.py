@@ -18,8 +18,9 @@ from kernelgraph.workflows.community.batches import lock_each
 from kernelgraph.workflows.errors import Forbidden, UserError, conflict, not_found
 from kernelgraph.workflows.inputs import https_url, required_text
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Transaction
+from kernelgraph_db.database import Role
 from kernelgraph_db.paging import Listing
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.community import reports
 from kernelgraph_db.queries.community.reports import ReportRow
 from kernelgraph_db.queries.quotas import lock_person

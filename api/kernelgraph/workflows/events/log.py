@@ -4,7 +4,7 @@ from itertools import groupby
 
 from kernelgraph.domain.events import EventData
 from kernelgraph.workflows.actors import Actor
-from kernelgraph_db.database import Transaction
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.events import log
 
 

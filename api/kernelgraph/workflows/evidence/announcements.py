@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from kernelgraph.domain.events import EventData, EvidenceChanged, RecordChanged, RunRetracted, RunSuperseded
 from kernelgraph.domain.evidence.levels import Evidence
-from kernelgraph_db.database import Transaction
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.evidence import announcements
 
 

@@ -7,7 +7,8 @@ from typing import Any
 import orjson
 
 from kernelgraph.domain.catalog import displays
-from kernelgraph_db.database import Database, Role, Session, Transaction
+from kernelgraph_db.database import Database, Role, Session
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.evidence import displays as tables
 from kernelgraph_db.queries.evidence import publications
 from kernelgraph_db.queries.evidence.displays import DisplayTable, InputRow

@@ -10,7 +10,8 @@ from kernelgraph.workflows.actors import Actor
 from kernelgraph.workflows.events import log as event_log
 from kernelgraph.workflows.evidence.announcements import Changes, closing_events
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Transaction
+from kernelgraph_db.database import Role
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.evidence import publications
 
 

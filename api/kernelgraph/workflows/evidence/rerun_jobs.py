@@ -23,7 +23,8 @@ from kernelgraph.workflows.community.rerun_queue import catch_up
 from kernelgraph.workflows.errors import conflict, invalid
 from kernelgraph.workflows.evidence.reruns import authenticate_runner
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Transaction
+from kernelgraph_db.database import Role
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.catalog.browsing import all_gpus
 from kernelgraph_db.queries.community import rerun_queue
 from kernelgraph_db.queries.evidence import rerun_jobs, runners

@@ -8,14 +8,14 @@ from kernelgraph.domain.audit_actions import ProjectRenamed
 from kernelgraph.domain.canonical import read_canonical
 from kernelgraph.domain.catalog.speed_of_light import miscount
 from kernelgraph.domain.errors import InputError
-from kernelgraph.domain.manifests import comparison_key
+from kernelgraph.domain.manifests.identity import comparison_key
 from kernelgraph.formats.entries import Entry, Origin
 from kernelgraph.workflows.evidence.displays import store_staged_displays
 from kernelgraph.workflows.evidence.publications import Publication
 from kernelgraph.workflows.evidence.standings import refresh_groups
 from kernelgraph.workflows.ingest.staging import COMMUNITY, Stage
 from kernelgraph.workflows.serving.publishing import publish_serving
-from kernelgraph_db.database import Transaction
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.evidence import search_facts
 from kernelgraph_db.queries.ingest import bounds, import_checks, merging, run_metadata, staging
 from kernelgraph_db.queries.ingest.merging import Tally

@@ -16,7 +16,7 @@ from kernelgraph.domain.catalog.speed_of_light import suite_bound
 from kernelgraph.domain.evidence.levels import Admission, raw_evidence, source_available
 from kernelgraph.domain.instants import parse_instant
 from kernelgraph.formats import entries as e
-from kernelgraph_db.database import Transaction
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.ingest import staging as staged
 from kernelgraph_db.queries.ingest.staging import PlaceRow
 

@@ -23,7 +23,8 @@ from kernelgraph.workflows.ingest.publishing import publish
 from kernelgraph.workflows.ingest.submitting import as_user_errors, read_stored
 from kernelgraph.workflows.inputs import optional_text, required_text
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import Role, Transaction
+from kernelgraph_db.database import Role
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.ingest import submissions
 from kernelgraph_db.queries.ingest.submissions import SubmissionRow
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from kernelgraph.domain.canonical import read_canonical
 from kernelgraph.domain.catalog.serving import Entrant, ServingFacts, facts_of, serving_ranks
 from kernelgraph.domain.manifests import Manifest
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.ingest.merging import Tally
 from kernelgraph_db.queries.ingest.staging import FindingRow
 from kernelgraph_db.queries.serving import merging, ranks

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from kernelgraph_db.database import Transaction
+from kernelgraph_db.pools import Transaction
 
 # The quota of those who are not signed in. Any other is an account's id.
 ANONYMOUS = 0

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import TypedDict, cast
 
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
 from kernelgraph_db.paging import Key, Listing
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.accounts.users import ACCOUNTS, HELD_ROLES, AccountRow
 
 _COLUMNS = "id, user_agent, created_at, expires_at"

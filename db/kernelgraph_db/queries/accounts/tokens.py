@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import TypedDict, cast
 
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
 from kernelgraph_db.paging import Key, Listing
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.accounts.users import ACCOUNTS, HELD_ROLES, AccountRow
 
 _STATE = """

@@ -78,26 +78,30 @@ def _then(column: str, run_id: str, default: str) -> str:
     ), {default})"""
 
 
-# Its key is a run, a publication, and the rest of the run's place once that was stored.
-PAST_PLACE = Lookup(
-    ("bigint", "bigint", "integer", "boolean", "integer", "bigint", "double precision"),
-    "(select) found",
-    (
-        ("key", "asked.k0"),
-        ("place.publication", "asked.k1"),
-        ("place.rank", "asked.k2"),
-        ("place.tied", "asked.k3"),
-        ("place.out_of", "asked.k4"),
-        ("place.leader_id", "asked.k5"),
-        ("place.leader_value", "asked.k6"),
-        ("place.level", _then("level", "asked.k0", "'REPORTED'")),
-        ("place.disputed", _then("disputed", "asked.k0", "false")),
-        ("place.leader_disputed", _then("disputed", "asked.k5", "false")),
-    ),
-)
+def _past(place: str) -> Lookup:
+    given = {
+        "publication": "asked.k1",
+        "rank": "asked.k2",
+        "tied": "asked.k3",
+        "out_of": "asked.k4",
+        "leader_id": "asked.k5",
+        "leader_value": "asked.k6",
+        "level": _then("level", "asked.k0", "'REPORTED'"),
+        "disputed": _then("disputed", "asked.k0", "false"),
+        "leader_disputed": _then("disputed", "asked.k5", "false"),
+    }
+    return Lookup(
+        ("bigint", "bigint", "integer", "boolean", "integer", "bigint", "double precision"),
+        "(select) found",
+        (("key", "asked.k0"), *((f"{place}.{name}", sql) for name, sql in given.items())),
+    )
+
+
+# The key of each is a run, a publication, and the rest of the run's place once that was stored.
+PAST_PLACE, PAST_ENTRY = _past("place"), _past("entry")
 # Its key is a run with the rank and tie that an earlier statement found. It may have no rank by now.
-FOUND_PLACE = Lookup(
+FOUND_ENTRY = Lookup(
     ("bigint", "integer", "boolean"),
     "(select) found",
-    (("key", "asked.k0"), ("place.rank", "asked.k1"), ("place.tied", "asked.k2")),
+    (("key", "asked.k0"), ("entry.rank", "asked.k1"), ("entry.tied", "asked.k2")),
 )

@@ -93,6 +93,11 @@ RUN = Table(
         "place.leader_disputed": """exists (
             select from standings where run_id = {place.leader_id} and disputed
         )""",
+        # Its row in a ranking, which may be a past one while the run beside it shows its place of today.
+        **{
+            f"entry.{name}": f"{{place.{name}}}"
+            for name in ("rank", "tied", "level", "disputed", "leader_value")
+        },
     },
 )
 

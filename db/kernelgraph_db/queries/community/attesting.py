@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.catalog import runs, tolerances
 from kernelgraph_db.queries.community.attestations import AttestationRow
 from kernelgraph_db.queries.quotas import Cap

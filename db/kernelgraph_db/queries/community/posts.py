@@ -2,7 +2,7 @@
 
 from typing import Literal, TypedDict
 
-from kernelgraph_db.database import Transaction
+from kernelgraph_db.pools import Transaction
 
 
 class PostRow(TypedDict):

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import TypedDict
 
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
 from kernelgraph_db.paging import Key, Listing
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.catalog.bounds import BOUNDED_RUNS
 from kernelgraph_db.queries.catalog.gpus import GpuFilter, gpu_condition
 from kernelgraph_db.queries.catalog.rerunnable import OPEN_REQUESTS

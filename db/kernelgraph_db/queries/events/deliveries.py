@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 from typing import TypedDict
 from uuid import UUID
 
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
 from kernelgraph_db.paging import Key, Listing
+from kernelgraph_db.pools import Transaction
 
 
 class DeliveryRow(TypedDict):

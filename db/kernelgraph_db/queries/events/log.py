@@ -5,8 +5,9 @@ from datetime import datetime
 from typing import NamedTuple, TypedDict
 from uuid import UUID
 
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
 from kernelgraph_db.paging import Key, Listing
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.events.subjects import SUBJECTS, visible_to
 
 

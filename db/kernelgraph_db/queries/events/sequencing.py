@@ -2,7 +2,8 @@
 
 from typing import TypedDict
 
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.events.subjects import SUBJECTS, Subject, is_about
 
 _LAST_POSITION = "(select coalesce(max(position), 0) from events)"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TypedDict
 
-from kernelgraph_db.database import Transaction
+from kernelgraph_db.pools import Transaction
 
 
 class CorrectedRow(TypedDict):

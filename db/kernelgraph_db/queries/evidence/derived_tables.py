@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any, Generic, NamedTuple, TypeAlias, TypedDict, TypeVar
 
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
+from kernelgraph_db.pools import Transaction
 
 Values: TypeAlias = tuple[Any, ...]
 R = TypeVar("R", bound=Values)

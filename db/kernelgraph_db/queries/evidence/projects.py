@@ -2,7 +2,8 @@
 
 from typing import TypedDict
 
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
+from kernelgraph_db.pools import Transaction
 
 
 class ProjectNameRow(TypedDict):

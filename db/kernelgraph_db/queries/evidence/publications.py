@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from kernelgraph_db.database import Transaction
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.selecting.statements import LATEST_PUBLICATION
 
 

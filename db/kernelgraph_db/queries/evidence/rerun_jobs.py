@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import TypedDict
 
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
 from kernelgraph_db.paging import Key, Listing
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.catalog.rerunnable import OBSTACLE, OPEN_REQUESTS
 
 

@@ -1,6 +1,7 @@
 """Curators' requests for reruns."""
 
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
+from kernelgraph_db.pools import Transaction
 
 
 async def put(tx: Transaction, run_id: int) -> None:

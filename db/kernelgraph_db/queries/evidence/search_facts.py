@@ -3,7 +3,8 @@
 from collections.abc import AsyncIterator, Sequence
 from typing import Literal, TypeAlias
 
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
+from kernelgraph_db.pools import Transaction
 
 FactTable: TypeAlias = Literal[
     "operation_facts",

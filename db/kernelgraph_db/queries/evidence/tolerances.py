@@ -1,6 +1,6 @@
 """Storing a protocol's tolerance."""
 
-from kernelgraph_db.database import Transaction
+from kernelgraph_db.pools import Transaction
 
 
 async def insert(tx: Transaction, protocol_digest: str, tolerance: float, publication: int) -> bool:

@@ -1,6 +1,6 @@
 """Merges staged speed-of-light bounds into the catalog."""
 
-from kernelgraph_db.database import Transaction
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.ingest.merging import Tally
 from kernelgraph_db.queries.ingest.staging import PlaceRow
 

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from typing import Literal, TypedDict
 
-from kernelgraph_db.database import Session, Transaction
+from kernelgraph_db.database import Session
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.ingest.staging import BrokenLinkRow, FindingRow, PlaceRow
 
 

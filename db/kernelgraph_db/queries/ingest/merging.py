@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple, TypedDict
 
-from kernelgraph_db.database import Transaction
+from kernelgraph_db.pools import Transaction
 
 _PAGE = 1000
 

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from kernelgraph_db.database import Transaction
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.ingest.merging import Tally, first_links
 from kernelgraph_db.queries.ingest.staging import BrokenLinkRow, PlaceRow, named
 

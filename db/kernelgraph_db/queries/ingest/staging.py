@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple, TypeAlias, TypedDict
 from uuid import UUID
 
-from kernelgraph_db.database import Transaction
+from kernelgraph_db.pools import Transaction
 
 
 class PlaceRow(TypedDict):

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Sequence
 from typing import Any, TypedDict
 
-from kernelgraph_db.database import Transaction
+from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.ingest.merging import Tally, add_new, first_of_each_new
 from kernelgraph_db.queries.ingest.staging import PlaceRow
 

@@ -82,7 +82,7 @@ async def reinstate_user(info: Info, input: ModerateUserInput) -> UserPayload | 
     if input.hide_posts:
         raise invalid("Only a suspension hides posts.", "hidePosts")
     await workflow.reinstate(info.context.services, info.context.actor, user_id, input.reason)
-    return await _changed(info, user_id)
+    return UserPayload(user=User(user_id))
 
 
 @mutation
@@ -90,7 +90,7 @@ async def grant_role(info: Info, input: RoleInput) -> UserPayload | None:
     """Give an account a staff role. Granting it again changes nothing. Needs ADMIN."""
     user_id = row_of(input.user, "User")
     await workflow.grant_role(info.context.services, info.context.actor, user_id, input.role)
-    return await _changed(info, user_id)
+    return UserPayload(user=User(user_id))
 
 
 @mutation
@@ -98,8 +98,4 @@ async def revoke_role(info: Info, input: RoleInput) -> UserPayload | None:
     """Take a role from an account and its tokens. The last admin keeps theirs. Needs ADMIN."""
     user_id = row_of(input.user, "User")
     await workflow.revoke_role(info.context.services, info.context.actor, user_id, input.role)
-    return await _changed(info, user_id)
-
-
-async def _changed(info: Info, user_id: int) -> UserPayload:
-    return UserPayload(user=User.of(user_id))
+    return UserPayload(user=User(user_id))

@@ -4,12 +4,16 @@ import strawberry
 
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import attribute, field, field_of, input_type, object_type
+from kernelgraph.graph.loaders import rows_by_id
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.roots import Node, Query, node_loader
 from kernelgraph.graph.subjects.accounts.users import User
 from kernelgraph.workflows.accounts import users as workflow
 from kernelgraph.workflows.actors import Actor, StaffRole, in_order
 from kernelgraph.workflows.errors import Unauthenticated
+from kernelgraph_db.queries.accounts import users
+
+_accounts = rows_by_id(users.by_ids)
 
 
 @object_type
@@ -22,12 +26,12 @@ class Viewer(Node):
         return self.actor.user_id
 
     @field
-    def user(self) -> User:
+    async def user(self, info: Info) -> User:
         """The caller's account."""
-        user = User.of(self.actor.user_id)
-        if user is None:
+        row = await info.context.load(_accounts, self.actor.user_id)
+        if row is None:
             raise Unauthenticated("This account was deleted.")
-        return user
+        return User.with_record(row)
 
     @field
     def roles(self) -> list[StaffRole]:

@@ -7,10 +7,10 @@ import orjson
 
 from kernelgraph.domain.catalog import measurements
 from kernelgraph.domain.community.attestations import AttestationState, AttestationType
+from kernelgraph.domain.ids import row_number
 from kernelgraph.domain.reproduction.agreement import Verdict
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import Sql, described, enum_type, field, field_of
-from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.loaders import rows_by_id
 from kernelgraph.graph.pagination import Connection
 from kernelgraph.graph.roots import Node, node_loader

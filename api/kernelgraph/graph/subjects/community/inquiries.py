@@ -7,10 +7,11 @@ import strawberry
 from strawberry import ID
 
 from kernelgraph.domain.community.maintainers import InquiryMessageKind
+from kernelgraph.domain.ids import row_number
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, enum_type, field, field_of, input_type, object_type
-from kernelgraph.graph.ids import row_number, row_of
+from kernelgraph.graph.ids import row_of
 from kernelgraph.graph.loaders import Loader, rows_by_id
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.pagination import Connection, connection

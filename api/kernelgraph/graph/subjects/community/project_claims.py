@@ -6,10 +6,10 @@ from typing import Annotated
 import strawberry
 
 from kernelgraph.domain.community.maintainers import ClaimState
+from kernelgraph.domain.ids import row_number
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
-from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.loaders import Loader, rows_by_id
 from kernelgraph.graph.pagination import Connection, connection
 from kernelgraph.graph.roots import Node, node_loader
@@ -51,9 +51,7 @@ class ProjectClaim(Node):
     @field
     def project(self) -> Project:
         """The project that is claimed."""
-        project = Project.of(self.row["project_digest"])
-        assert project is not None, "a foreign key keeps it"
-        return project
+        return Project(self.row["project_digest"])
 
     @field
     def claimant(self) -> User | None:

@@ -5,9 +5,9 @@ from typing import Annotated, TypeAlias
 
 from kernelgraph.domain.community.attestations import AttestationState
 from kernelgraph.domain.community.maintainers import ReplySubject
+from kernelgraph.domain.ids import row_number
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.declare import Sql, enum_type, field, field_of
-from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.loaders import rows_by_id
 from kernelgraph.graph.pagination import Connection
 from kernelgraph.graph.roots import Node, node_loader

@@ -11,10 +11,10 @@ from kernelgraph.domain.community.reports import (
     IssueReportState,
     IssueReportTurn,
 )
+from kernelgraph.domain.ids import row_number
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, enum_type, field, field_of, object_type
-from kernelgraph.graph.ids import row_number
 from kernelgraph.graph.loaders import rows_by_id
 from kernelgraph.graph.pagination import Connection, connection
 from kernelgraph.graph.roots import Node, node_loader

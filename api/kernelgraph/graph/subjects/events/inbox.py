@@ -6,10 +6,10 @@ from uuid import UUID
 import strawberry
 from strawberry import ID
 
+from kernelgraph.domain.ids import key_of
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.cursors import Paging
 from kernelgraph.graph.declare import attribute, described, field, field_of, input_type, object_type
-from kernelgraph.graph.ids import key_of
 from kernelgraph.graph.loaders import Loader
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.pagination import Connection

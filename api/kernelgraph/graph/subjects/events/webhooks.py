@@ -7,6 +7,7 @@ import strawberry
 from strawberry import ID
 
 from kernelgraph.domain.events import EventKind
+from kernelgraph.domain.ids import row_number
 from kernelgraph.domain.webhooks import DeliveryState, WebhookFormat
 from kernelgraph.graph.context import Context, Info
 from kernelgraph.graph.cursors import Paging
@@ -19,7 +20,7 @@ from kernelgraph.graph.declare import (
     input_type,
     object_type,
 )
-from kernelgraph.graph.ids import row_number, row_of
+from kernelgraph.graph.ids import row_of
 from kernelgraph.graph.loaders import objects_by_id
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.pagination import Connection, connection

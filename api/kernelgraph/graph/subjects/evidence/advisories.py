@@ -3,9 +3,8 @@
 from datetime import datetime
 from typing import Annotated
 
-from kernelgraph.graph.context import Context, Info
+from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import Sql, field, field_of
-from kernelgraph.graph.loaders import rows_by
 from kernelgraph.graph.pagination import Connection
 from kernelgraph.graph.roots import Node, Query
 from kernelgraph.graph.stored.declarations import column, joined, lists, public_node, stored_type
@@ -14,7 +13,7 @@ from kernelgraph.graph.subjects.catalog.operations import Operation
 from kernelgraph.graph.subjects.catalog.protocols import Protocol
 from kernelgraph.graph.subjects.catalog.rankings.groups import ComparisonGroup
 from kernelgraph.graph.subjects.catalog.runs.run import Run
-from kernelgraph.workflows.evidence.advisories import can_withdraw, scope_of
+from kernelgraph.workflows.evidence.advisories import can_withdraw
 from kernelgraph_db.paging import Objects
 from kernelgraph_db.queries.evidence import advisories as queries
 
@@ -64,15 +63,6 @@ class Advisory(Stored, Node):
 
 
 public_node(Advisory)
-_IN_FORCE = rows_by("protocol_digest", queries.in_force)
-
-
-async def load_covering(
-    context: Context, protocol_digest: str, operation_digest: str | None, observed_at: datetime
-) -> list[Advisory]:
-    """Those in force on a run with these facts, which is not published yet."""
-    in_force = await context.load_existing(_IN_FORCE, protocol_digest)
-    return [Advisory(row["id"]) for row in in_force if scope_of(row).covers(operation_digest, observed_at)]
 
 
 @field_of(Query)

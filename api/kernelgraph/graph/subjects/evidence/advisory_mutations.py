@@ -4,9 +4,10 @@ from datetime import datetime
 
 from strawberry import ID
 
+from kernelgraph.domain.ids import key_of
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, input_type, object_type
-from kernelgraph.graph.ids import key_of, row_of
+from kernelgraph.graph.ids import row_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.retries import idempotency_key_field
 from kernelgraph.graph.subjects.evidence.advisories import Advisory

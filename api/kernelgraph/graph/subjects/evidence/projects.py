@@ -2,9 +2,9 @@
 
 from strawberry import ID
 
+from kernelgraph.domain.ids import key_of
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, field_of, input_type, object_type
-from kernelgraph.graph.ids import key_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.subjects.catalog.projects import Project
 from kernelgraph.workflows.evidence import projects

@@ -10,7 +10,7 @@ from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.envelopes import Envelope
 from kernelgraph.domain.evidence.levels import Evidence, EvidenceLevel, explain
 from kernelgraph.domain.evidence.statements import Statement
-from kernelgraph.domain.manifests import RunDocument
+from kernelgraph.domain.manifests.identity import RunDocument
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import Sql, attribute, field, field_of, input_type, object_type
 from kernelgraph.graph.mutations import UserError, mutation, open_to_anyone, user_errors

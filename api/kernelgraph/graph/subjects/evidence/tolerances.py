@@ -2,10 +2,10 @@
 
 from strawberry import ID
 
+from kernelgraph.domain.ids import key_of
 from kernelgraph.domain.reproduction.agreement import DEFAULT_TOLERANCE
 from kernelgraph.graph.context import Info
 from kernelgraph.graph.declare import attribute, input_type, object_type
-from kernelgraph.graph.ids import key_of
 from kernelgraph.graph.mutations import UserError, mutation, user_errors
 from kernelgraph.graph.stored.declarations import column, extends
 from kernelgraph.graph.subjects.catalog.protocols import Protocol

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 from kernelgraph.domain.canonical import read_canonical
-from kernelgraph.domain.manifests import comparison_key
+from kernelgraph.domain.manifests.identity import comparison_key
 from kernelgraph.formats.exports.evidence import RerunRow
 from kernelgraph.workflows.evidence.derivation import Derived, derive_from
 from kernelgraph.workflows.evidence.offline.contents import Contents

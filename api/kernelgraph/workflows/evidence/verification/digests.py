@@ -6,7 +6,8 @@ from typing import Any
 from kernelgraph.domain.catalog.measurements import confidence_interval, metric_key, primary_measurement
 from kernelgraph.domain.evidence.levels import raw_evidence, source_available
 from kernelgraph.domain.instants import parse_instant
-from kernelgraph.domain.manifests import Kind, Manifest, comparison_key
+from kernelgraph.domain.manifests import Kind, Manifest
+from kernelgraph.domain.manifests.identity import comparison_key
 from kernelgraph_db.database import Session
 from kernelgraph_db.queries.evidence import verification
 from kernelgraph_db.queries.evidence.verification import ManifestTable, StoredGroupRow, StoredManifestRow

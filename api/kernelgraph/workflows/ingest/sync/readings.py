@@ -10,7 +10,8 @@ from kernelgraph.domain.text import printable
 from kernelgraph.formats.entries import SourceEntry
 from kernelgraph.workflows.ingest.importing import ImportSummary
 from kernelgraph.workflows.services import Services
-from kernelgraph_db.database import DatabaseUnavailable, Role
+from kernelgraph_db.database import Role
+from kernelgraph_db.pools import DatabaseUnavailable
 from kernelgraph_db.queries.ingest import sync
 from kernelgraph_db.queries.ingest.staging import Source
 

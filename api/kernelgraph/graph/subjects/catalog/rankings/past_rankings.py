@@ -66,9 +66,9 @@ class PastRanking:
     def place_of(self, run_id: int, publication: int) -> PastPlace:
         """Whether the run ranked or not."""
         place, leader = self.by_run.get(run_id), self.places[0].run if self.places else None
-        rank = (place.rank, place.tied) if place else (None, False)
-        first = (leader.id, leader.value) if leader else (None, None)
-        return PastPlace(run_id, publication, *rank, len(self.places), *first)
+        rank, tied = (place.rank, place.tied) if place else (None, False)
+        leader_id, leader_value = (leader.id, leader.value) if leader else (None, None)
+        return PastPlace(run_id, publication, rank, tied, len(self.places), leader_id, leader_value)
 
 
 @dataclass

@@ -37,17 +37,17 @@ from kernelgraph_db.queries.catalog import rankings, tables
 class RankedRun(Stored):
     """One row of a ranking."""
 
-    rank: int = column("place.rank", "The dense rank, from 1.")
-    tied: bool = column("place.tied", "Whether another run has the same rank, even one that a filter hides.")
+    rank: int = column("entry.rank", "The dense rank, from 1.")
+    tied: bool = column("entry.tied", "Whether another run has the same rank, even one that a filter hides.")
     run: Run = part("The run.")
-    evidence_level: EvidenceLevel = column("place.level", "The run's level at the ranking's instant.")
-    disputed: bool = column("place.disputed", "Whether the run was disputed at the ranking's instant.")
+    evidence_level: EvidenceLevel = column("entry.level", "The run's level at the ranking's instant.")
+    disputed: bool = column("entry.disputed", "Whether the run was disputed at the ranking's instant.")
 
     @field
     @staticmethod
     def ratio_to_leader(
         value: Annotated[float, Sql("run_displays.value")],
-        leader_value: Annotated[float | None, Sql("place.leader_value")],
+        leader_value: Annotated[float | None, Sql("entry.leader_value")],
     ) -> float:
         """The run's value over that of the whole ranking's first run."""
         return ratio_to_leader(value, value if leader_value is None else leader_value)
@@ -110,7 +110,7 @@ async def ranking(
         fetch=fetch,
         count=count,
         position=itemgetter(1),
-        make_node=lambda item: RankedRun.found_by(rankings.PAST_PLACE, *item[0]),
+        make_node=lambda item: RankedRun.found_by(rankings.PAST_ENTRY, *item[0]),
     )
 
 

@@ -15,6 +15,7 @@ from kernelgraph.graph.roots import Query
 from kernelgraph.graph.stored.reading import read
 from kernelgraph.graph.subjects.catalog.runs.run import Run, run_named
 from kernelgraph.workflows.errors import BadInput
+from kernelgraph_db.selecting.rows import uncompressed
 
 
 @object_type
@@ -47,7 +48,10 @@ _SETUP = {
     "status": "run_displays.status",
     "implementation_digest": "run_displays.implementation_digest",
 }
-_MANIFESTS = {kind: f"{kind}s.manifest" for kind in ("workload", "protocol", "environment", "implementation")}
+_MANIFESTS = {
+    kind: uncompressed(f"{{{kind}s.manifest}}")
+    for kind in ("workload", "protocol", "environment", "implementation")
+}
 
 
 @object_type

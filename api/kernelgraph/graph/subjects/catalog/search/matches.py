@@ -61,7 +61,7 @@ class KernelMatch:
     def best(self) -> RankedRun:
         """The group's best run that meets the filters on runs, with its rank in the whole group."""
         run_id, rank, tied = self.row["best"]
-        return RankedRun.found_by(rankings.FOUND_PLACE, run_id, rank, bool(tied))
+        return RankedRun.found_by(rankings.FOUND_ENTRY, run_id, rank, bool(tied))
 
 
 def match_of(row: MatchRow) -> KernelMatch:
