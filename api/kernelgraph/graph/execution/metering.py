@@ -105,7 +105,9 @@ class Meter:
         self.values_left += values
 
     def text(self, value: str) -> str:
-        self.spend(len(value))
+        self.bytes_left -= len(value)
+        if self.bytes_left < 0:
+            raise self._too_many_bytes()
         return value
 
     def json(self, value: object) -> orjson.Fragment:

@@ -21,6 +21,7 @@ Step: TypeAlias = Callable[[Any, "PlanRun"], Any]
 
 # What a remembered response takes beside its text.
 _ENTRY_BYTES = 500
+_ANY_ERROR = suppress(Exception)
 
 
 def _as_it_is(value: Any, _: "PlanRun") -> Any:
@@ -50,7 +51,7 @@ class PlanRun(RowReader):
                 resuming, self._parked = self._parked, []
                 for parked in resuming:
                     # Its error is for the coroutine that waits for it, which may handle it.
-                    with suppress(Exception):
+                    with _ANY_ERROR:
                         await parked[0]
                 for _, work, later, complete in resuming:
                     self._step(work, later, complete)

@@ -32,6 +32,7 @@ from kernelgraph.workflows.errors import BadInput, LimitExceeded
 _DOCUMENT_CACHE_BYTES = 8 * MIB
 _PLAN_CACHE_BYTES = 16 * MIB
 _PLAN_BYTES_PER_SELECTION = 2000
+_MUTATION, _SUBSCRIPTION = OperationType.MUTATION, OperationType.SUBSCRIPTION
 _CONTAINERS = (list, dict)
 
 logger = logging.getLogger(__name__)
@@ -53,14 +54,8 @@ class Operation(NamedTuple):
     inputs: dict[str, Any]
     variables: VariableValues
     variant: Variant
-
-    @property
-    def is_mutation(self) -> bool:
-        return self.node.operation is OperationType.MUTATION
-
-    @property
-    def is_subscription(self) -> bool:
-        return self.node.operation is OperationType.SUBSCRIPTION
+    is_mutation: bool
+    is_subscription: bool
 
 
 class NotCached(Exception):
@@ -115,7 +110,8 @@ class Preparer:
             variant = self._variant(document, node, variables)
             with suppress(ValueError):
                 self._variants[key] = variant
-        return Operation(document, node, inputs, variables, variant)
+        kind = node.operation
+        return Operation(document, node, inputs, variables, variant, kind is _MUTATION, kind is _SUBSCRIPTION)
 
     def _variant(
         self, document: Document, node: OperationDefinitionNode, variables: VariableValues
@@ -130,7 +126,7 @@ class Preparer:
             except Exception:
                 logger.exception("The plan compiler failed")
         # A query is stopped when it gets that far. For a mutation it would be too late.
-        if node.operation is OperationType.MUTATION and cost.values > STOCK_VALUES:
+        if node.operation is _MUTATION and cost.values > STOCK_VALUES:
             raise LimitExceeded(
                 f"The request could return {cost.values:,.0f} values, "
                 f"and the limit for mutations is {STOCK_VALUES:,}."

@@ -58,6 +58,8 @@ class VariableReader:
 def _coercer(kind: Any) -> _Coerce:
     by_library = partial(coerce_input_value, type_=kind)
     named = get_nullable_type(kind)
+    if getattr(named, "name", None) in ("String", "ID"):
+        return lambda value: value if value.__class__ is str else by_library(value)
     if not isinstance(named, GraphQLInputObjectType) or (defaults := by_library({})) is Undefined:
         return by_library
     # A filter has many fields, of which a request gives few.

@@ -7,7 +7,7 @@ MOST_TWINS = 20
 # The first variable axis that differs between measured cases, or else the first.
 MAIN_AXIS = """coalesce((
     select axis from unnest({operation_facts.variable_axes}) with ordinality as each (axis, place)
-    where (
+    where cardinality({operation_facts.variable_axes}) > 1 and (
         select min(cases -> 0 ->> axis) <> max(cases -> 0 ->> axis) from group_facts
         where operation_digest = {key} and not suite
     )

@@ -20,6 +20,8 @@ class AxisRole(Enum):
     DERIVED = "derived"
 
 
+_ROLES = {role.value: role for role in AxisRole}
+
 enum_type(
     AxisRole,
     "Where an axis gets its size.",
@@ -59,7 +61,7 @@ def axes_of_operation(
     return [
         Axis(
             name=name,
-            role=AxisRole(declared[name]["role"]),
+            role=_ROLES[declared[name]["role"]],
             value=declared[name].get("value"),
             expression=declared[name].get("expression"),
         )
