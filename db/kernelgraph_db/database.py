@@ -7,7 +7,6 @@ from typing import Any, Protocol, Self
 
 from kernelgraph_db import change_tags
 from kernelgraph_db.batching import Batcher
-from kernelgraph_db.busy_pool import BusyPool
 from kernelgraph_db.pools import (
     Fetch,
     Pool,
@@ -17,7 +16,7 @@ from kernelgraph_db.pools import (
     borrowed,
     open_pool,
     open_reading_pool,
-    read_pooled,
+    read,
 )
 from kernelgraph_db.replica import Replica
 
@@ -70,8 +69,6 @@ class Database:
         pooler: bool,
     ) -> None:
         self._readers = readers
-        self._busy_readers = BusyPool(readers)
-        self._read: Fetch = self._read_pooled if pooler else self._busy_readers.fetch
         self._writers = writers
         self._role_names = role_names
         self._pooler = pooler
@@ -105,7 +102,7 @@ class Database:
     async def close(self) -> None:
         if self.replica is not None:
             await self.replica.close()
-        await self._busy_readers.close()
+        await self._readers.close()
         await self._writers.close()
 
     @property
@@ -134,6 +131,8 @@ class Database:
             for listener in self.on_change:
                 listener(tags)
 
-    async def _read_pooled(self, query: str, /, *args: Any) -> list[Row]:
+    async def _read(self, query: str, /, *args: Any) -> list[Row]:
         async with borrowed(self._readers) as connection:
-            return await read_pooled(connection, self._role_names[Role.READER], query, *args)
+            return await read(
+                connection, self._role_names[Role.READER] if self._pooler else None, query, *args
+            )

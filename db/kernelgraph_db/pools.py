@@ -31,7 +31,9 @@ _TRANSIENT_ERRORS = (
 CONNECT_ERRORS = (OSError, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError)
 _CLEAN_UP_SECONDS = 2
 # A longer one is planned each time that it runs. That of a run's page is near asyncpg's own limit.
-LONGEST_KEPT_STATEMENT = 32 * 1024
+_LONGEST_KEPT_STATEMENT = 32 * 1024
+# A prepared statement takes PostgreSQL up to 300 times its length, and asyncpg bounds only their number.
+_PREPARED_CHARACTERS = 300_000
 
 
 class DatabaseUnavailable(Exception):
@@ -48,9 +50,15 @@ class _PoolConnection(Connection):
     _setup = ""
 
     @cached_property
-    def prepared(self) -> set[str]:
-        """The statements that `BusyPool` has run on it."""
+    def _prepared(self) -> set[str]:
         return set()
+
+    def has_prepared_too_much(self, query: str) -> bool:
+        """Counts a statement that it has run."""
+        if query in self._prepared or len(query) > _LONGEST_KEPT_STATEMENT:
+            return False
+        self._prepared.add(query)
+        return sum(map(len, self._prepared)) > _PREPARED_CHARACTERS
 
     async def begin(self, transaction: asyncpg.transaction.Transaction, setup: str) -> None:
         self._setup = setup
@@ -71,36 +79,28 @@ def connect_failure(error: Exception) -> str:
     return str(error) or "no answer"
 
 
-async def acquire(pool: Pool) -> Transaction:
-    try:
-        return await pool.acquire()
-    except CONNECT_ERRORS as error:
-        raise DatabaseUnavailable(connect_failure(error)) from None
-
-
-async def release(pool: Pool, connection: Transaction, timeout: float | None = None) -> None:
-    with suppress(OSError, *_TRANSIENT_ERRORS):  # asyncpg has then closed the connection
-        await pool.release(connection, timeout=timeout)
-
-
-async def release_after_error(pool: Pool, connection: Transaction, error: BaseException) -> None:
-    """Wait briefly for a cancelled statement to stop. Raises DatabaseUnavailable if a retry may succeed."""
-    await release(pool, connection, _CLEAN_UP_SECONDS)
-    # asyncpg raises these for a connection that died between two statements, and for a bad argument.
-    lost = isinstance(error, asyncpg.InterfaceError | asyncpg.InternalClientError)
-    if isinstance(error, _TRANSIENT_ERRORS) or (lost and not isinstance(error, ValueError)):
-        raise DatabaseUnavailable(str(error)) from error
-
-
 @asynccontextmanager
 async def borrowed(pool: Pool) -> AsyncIterator[Transaction]:
-    connection = await acquire(pool)
+    """A connection. Raises DatabaseUnavailable in place of an error after which a retry may succeed."""
+    try:
+        connection = await pool.acquire()
+    except CONNECT_ERRORS as error:
+        raise DatabaseUnavailable(connect_failure(error)) from None
     try:
         yield connection
     except BaseException as error:
-        await release_after_error(pool, connection, error)
+        await _release(pool, connection, _CLEAN_UP_SECONDS)  # waits for a cancelled statement to stop
+        # asyncpg raises these for a connection that died between two statements, and for a bad argument.
+        lost = isinstance(error, asyncpg.InterfaceError | asyncpg.InternalClientError)
+        if isinstance(error, _TRANSIENT_ERRORS) or (lost and not isinstance(error, ValueError)):
+            raise DatabaseUnavailable(str(error)) from error
         raise
-    await release(pool, connection)
+    await _release(pool, connection, None)
+
+
+async def _release(pool: Pool, connection: Transaction, timeout: float | None) -> None:
+    with suppress(OSError, *_TRANSIENT_ERRORS):  # asyncpg has then closed the connection
+        await pool.release(connection, timeout=timeout)
 
 
 @asynccontextmanager
@@ -148,7 +148,7 @@ async def open_pool(url: str, size: int, pooler: bool, server_settings: dict[str
         connection_class=_PoolConnection,
         connect=partial(connect, session={} if pooler else server_settings),
         statement_cache_size=0 if pooler else 256,
-        max_cacheable_statement_size=LONGEST_KEPT_STATEMENT,
+        max_cacheable_statement_size=_LONGEST_KEPT_STATEMENT,
     )
 
 
@@ -160,7 +160,16 @@ async def open_reading_pool(url: str, size: int, pooler: bool, role_name: str) -
     return await open_pool(url, size, pooler, reading)
 
 
-async def read_pooled(connection: Transaction, role_name: str, query: str, /, *args: Any) -> list[Row]:
-    """Run one statement behind a pooler, where a role lasts no longer than a transaction."""
-    async with atomic(connection, readonly=True, setup=f'set local role "{role_name}"; set local jit = off'):
-        return await connection.fetch(query, *args)
+async def read(connection: Any, pooled_role: str | None, query: str, /, *args: Any) -> list[Row]:
+    """Run one statement on a reading pool's connection. Behind a pooler, a role lasts for one transaction."""
+    rows: list[Row]
+    if pooled_role is None:
+        rows = await connection.fetch(query, *args)
+        if connection.has_prepared_too_much(query):
+            terminate(connection)  # the one public way to free its statements alone
+        return rows
+    async with atomic(
+        connection, readonly=True, setup=f'set local role "{pooled_role}"; set local jit = off'
+    ):
+        rows = await connection.fetch(query, *args)
+    return rows

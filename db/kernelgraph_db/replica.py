@@ -20,7 +20,7 @@ from kernelgraph_db.pools import (
     borrowed,
     open_pool,
     open_reading_pool,
-    read_pooled,
+    read,
     terminate,
 )
 from kernelgraph_db.queries.replication import flushed_position, replayed_position
@@ -98,9 +98,7 @@ class Replica:
                 raise DatabaseUnavailable("the replica fell behind")
             self._busy.add(connection)
             try:
-                if self._pooler:
-                    return await read_pooled(connection, self._role_name, query, *args)
-                return await connection.fetch(query, *args)
+                return await read(connection, self._role_name if self._pooler else None, query, *args)
             finally:
                 self._busy.discard(connection)
 

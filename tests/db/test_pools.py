@@ -5,9 +5,8 @@ import signal
 import asyncpg
 import pytest
 
-from kernelgraph_db import busy_pool
 from kernelgraph_db.database import Database, Role
-from kernelgraph_db.pools import DatabaseUnavailable, open_pool
+from kernelgraph_db.pools import DatabaseUnavailable
 from tests.support.waiting import TIMEOUT_SECONDS, eventually
 
 BACKEND = "select pg_backend_pid()"
@@ -114,21 +113,13 @@ async def test_reads_share_a_connection_and_outlive_its_loss(db, superuser):
     assert await db.reader.fetchval(BACKEND) != backend
 
 
-async def test_a_kept_connection_goes_back_and_closing_waits_for_a_read(database_url, monkeypatch):
-    monkeypatch.setattr(busy_pool, "_KEEP_SECONDS", 0.01)
-    pool = await open_pool(database_url, 2, False, {})
-    busy = busy_pool.BusyPool(pool)
-    await busy.fetch("select")
-    assert pool.get_idle_size() == 0
-
-    async def is_back():
-        return pool.get_idle_size() == 1
-
-    await eventually(is_back, "the pool has its connection back")
-    rows, _ = await asyncio.gather(busy.fetch("select pg_sleep(0.05)"), busy.close())
+async def test_closing_waits_for_a_read(database_url):
+    db = await Database.open(database_url)
+    await db.reader.fetch("select")
+    rows, _ = await asyncio.gather(db.reader.fetch("select pg_sleep(0.05)"), db.close())
     assert len(rows) == 1
     with pytest.raises(DatabaseUnavailable):
-        await busy.fetch("select")
+        await db.reader.fetch("select")
 
 
 async def test_a_transaction_takes_its_role_and_allows_cursors(db):

@@ -9,6 +9,7 @@ from graphql import get_named_type, is_leaf_type, is_required_argument
 
 from kernelgraph.graph.engine import Engine
 from kernelgraph.graph.execution import metering
+from kernelgraph.graph.schema import build_schema
 from kernelgraph.graph.stored import selections
 from kernelgraph.graph.stored.selections import stored_class
 from kernelgraph.web.public import leaderboards, operation_results
@@ -227,3 +228,14 @@ async def test_a_connection_keeps_a_bounded_amount_of_prepared_statements(servic
     for size in range(40):
         await graph(run_page._PAGE, id="abcd", most=size, replies=5)
         assert await reader.fetchval(kept) < 320_000
+
+
+async def test_a_missing_relation_is_null_whichever_field_is_selected(services, publish):
+    await publish(b.run_document(7))
+    graph, run = Graph(services), build_schema().get_type("Run")
+    for name in ("operation", "workload", "implementation", "supersededBy", "submitter"):
+        fields = list(selections_of(get_named_type(run.fields[name].type)))
+        aliased = " ".join(f"a{n}: {name} {{ {each} }}" for n, each in enumerate(fields[:30]))
+        for selection in (aliased, *(f"{name} {{ {each} }}" for each in fields if " " not in each)):
+            [found] = (await graph(RUNS.replace("100", "1") % selection))["nodes"]
+            assert set(found.values()) == {None}, selection

@@ -231,10 +231,9 @@ class _Selector:
         match resolver.metadata.get("stored"):
             case declarations.Column(sql):
                 slot = self._shown(at, sql, definition)
-                if (
-                    isinstance(definition.type, GraphQLNonNull)
-                    and sql.partition(".")[0] in at.subject.table.always_joined
-                ):
+                # A missing row gives an empty list, so only a scalar tells whether the row is there.
+                is_required = isinstance(definition.type, GraphQLNonNull) and definition.type.of_type is kind
+                if is_required and sql.partition(".")[0] in at.subject.table.always_joined:
                     self._required[at.row, at.subject].append(slot)
                 return Value(slot)
             case declarations.Part(unless_null):
