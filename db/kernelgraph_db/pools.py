@@ -162,14 +162,13 @@ async def open_reading_pool(url: str, size: int, pooler: bool, role_name: str) -
 
 async def read(connection: Any, pooled_role: str | None, query: str, /, *args: Any) -> list[Row]:
     """Run one statement on a reading pool's connection. Behind a pooler, a role lasts for one transaction."""
-    rows: list[Row]
     if pooled_role is None:
-        rows = await connection.fetch(query, *args)
+        rows: list[Row] = await connection.fetch(query, *args)
         if connection.has_prepared_too_much(query):
             terminate(connection)  # the one public way to free its statements alone
         return rows
     async with atomic(
         connection, readonly=True, setup=f'set local role "{pooled_role}"; set local jit = off'
     ):
-        rows = await connection.fetch(query, *args)
-    return rows
+        pooled: list[Row] = await connection.fetch(query, *args)
+    return pooled
