@@ -137,6 +137,8 @@ async def lease_next(
                 select id from comparison_groups join protocols on digest = protocol_digest
                 where starts_with(lower(protocols.manifest::json #>> '{{spec,harness,name}}'), lower($9))
             ))
+            -- It may have been revoked since its signature was checked.
+            and exists (select from runners where id = $1 and revoked_at is null)
             and runs.id not in (select * from resting)
             and runs.id not in (select run_id from rerun_jobs where state = 'LEASED')
         order by tier, place, runs.id

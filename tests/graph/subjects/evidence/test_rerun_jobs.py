@@ -229,3 +229,22 @@ async def test_a_request_is_good_once_here_and_now_for_one_act(api, admin, publi
     good = take(audience=api.url.replace("127.0.0.1", "LOCALHOST") + "/graphql/")
     answers = await asyncio.gather(*(anyone.outcome("takeRerunJob", envelope=good) for _ in range(3)))
     assert sorted(answers) == ["INVALID", "INVALID", "OK"]
+
+
+async def test_a_runner_revoked_while_it_asks_gets_no_job(admin, published, superuser):
+    await published(only=1000)
+    worker = await admin.worker()
+    lock = "('rerun_jobs'::regclass::integer, 0)"
+    waiting = """
+        select exists (
+            select from pg_locks join pg_database on oid = database
+            where datname = current_database() and locktype = 'advisory' and not granted
+        )
+    """
+    await superuser.execute(f"select pg_advisory_lock{lock}")
+    asking = asyncio.create_task(worker.take())
+    while not (asking.done() or await superuser.fetchval(waiting)):
+        await asyncio.sleep(0.01)
+    await admin.do("revokeRunner", runner=worker.machine.id, reason="Sold.")
+    await superuser.execute(f"select pg_advisory_unlock{lock}")
+    assert (await asking, await admin.jobs()) == (None, [])
