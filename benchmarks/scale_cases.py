@@ -107,13 +107,11 @@ def _one(query: str, **variables: object) -> list[Body]:
     return [{"query": query, "variables": variables}]
 
 
-def public_cases(server: Server, url: str) -> Cases:
-    gpus = _column(url, "select gpu from group_standings group by 1 having count(*) > 50")
-    orders = ("SHAPE", "RIVALS", "LATEST_RECORD")
-    return _runs_and_rankings(server, url) | {
+def lists_of_the_site() -> Cases:
+    return {
         "The home page": _one(browsing._HOME, rows=6, few=4),
         "The page of records": _one(browsing._RECORDS, first=50),
-        "The page of operations": _one(browsing._SEARCH, searching=False, first=30),
+        "The page of operations": _one(browsing._OPERATIONS, searching=False, first=30),
         "The page of projects": _one(directory._PROJECTS, first=50),
         "The page of GPUs": _one(directory._GPUS, first=50),
         "The page of a GPU": _one(directory._GPU, name="NVIDIA B200", first=20, recordsFirst=20),
@@ -121,6 +119,14 @@ def public_cases(server: Server, url: str) -> Cases:
         "The page of standings": _one(standings._STANDINGS, first=50),
         "The page of a source's standings": _one(standings._STANDINGS, first=50, source="sol-execbench"),
         "The page of a GPU's standings": _one(standings._STANDINGS, first=50, gpu="NVIDIA B200"),
+    }
+
+
+def public_cases(server: Server, url: str) -> Cases:
+    gpus = _column(url, "select gpu from group_standings group by 1 having count(*) > 50")
+    orders = ("SHAPE", "RIVALS", "LATEST_RECORD")
+    return _runs_and_rankings(server, url) | {
+        **lists_of_the_site(),
         "50 groups": _one(_GROUPS),
         "50 groups on a GPU": [body for gpu in gpus for body in _one(_GROUPS, gpu=gpu)],
         **{f"50 groups by {order}": _one(_GROUPS, order=order) for order in orders},
@@ -137,8 +143,12 @@ def public_cases(server: Server, url: str) -> Cases:
 
 
 def staff_cases(url: str) -> Cases:
-    """What the dashboard's pages and the inbox send."""
-    hidden = _column(url, "select 'Attestation:' || id from attestations where state = 'HIDDEN' limit 10000")
+    posts = "select 'Attestation:' || id from attestations where state = 'HIDDEN' limit 10000"
+    return lists_of_staff(_column(url, posts))
+
+
+def lists_of_staff(hidden: list[str]) -> Cases:
+    """What the dashboard's pages and the inbox send. `hidden` names posts that have a history."""
     history = {"first": 20, "folded": 10, "gathered": True}
     return {
         "The rerun queue": _one(rerun_queue._QUEUE, first=20),
