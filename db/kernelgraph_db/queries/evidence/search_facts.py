@@ -5,15 +5,6 @@ from collections.abc import AsyncIterator, Sequence
 from kernelgraph_db.pools import Transaction
 from kernelgraph_db.queries.evidence.stored_views import KEYS, Table, derived_rows, replace_rows
 
-TABLES: tuple[Table, ...] = (
-    "operation_facts",
-    "workload_facts",
-    "implementation_facts",
-    "group_facts",
-    "search_terms",
-    "group_orders",
-    "operation_orders",
-)
 # PostgreSQL takes about as long over each of these as Python does over a batch of displays.
 _SLICE_SIZES: dict[Table, int] = {
     "operation_facts": 25,

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Iterable
 from asyncpg import DataError
 
 from kernelgraph_db.database import Session
-from kernelgraph_db.queries.evidence import contests, search_facts, stored_views
+from kernelgraph_db.queries.evidence import contests, stored_views
 
 
 def check_contests(session: Session) -> AsyncIterator[str]:
@@ -13,7 +13,8 @@ def check_contests(session: Session) -> AsyncIterator[str]:
 
 
 def check_search_facts(session: Session) -> AsyncIterator[str]:
-    return _faults(session, search_facts.TABLES)
+    """All the other tables, so that a new one cannot go unchecked."""
+    return _faults(session, (table for table in stored_views.KEYS if table not in contests.TABLES))
 
 
 async def _faults(session: Session, tables: Iterable[stored_views.Table]) -> AsyncIterator[str]:
