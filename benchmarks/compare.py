@@ -109,7 +109,7 @@ def main() -> None:
         with service(url, Path(home)) as server:
 
             def measured(file: Path) -> tuple[str, ...]:
-                text = abridged_text(file) or ""
+                text = abridged_text(file)
                 given = {"files": [{"name": file.name, "content": text}], "stated": {"project": "acme"}}
 
                 def request() -> None:

@@ -118,6 +118,10 @@ def is_stray(file: Path) -> bool:
     return next(entries, None) is None and not reading.harness_files
 
 
+def strays_warning(files: Iterable[object]) -> str:
+    return f"Files skipped for holding no trace or other known document: {', '.join(map(str, files))}."
+
+
 def files_under(path: Path) -> list[Path]:
     """The path itself if it is a file, else the folder's JSON and YAML files, sorted, without hidden ones."""
     if not path.is_dir():

@@ -1,6 +1,6 @@
 """`kernelgraph compare`: fails a CI job when a kernel is worse than at an earlier commit."""
 
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -39,7 +39,7 @@ def register(app: typer.Typer) -> None:
 def _fraction(text: str) -> float:
     try:
         fraction = float(Decimal(text.strip().removesuffix("%")) / (100 if "%" in text else 1))
-    except (InvalidOperation, ArithmeticError, ValueError):
+    except (ArithmeticError, ValueError):
         fraction = -1
     if not 0 <= fraction < 1:
         raise typer.BadParameter("give a share under 100%, as in 5% or 0.05")

@@ -19,14 +19,14 @@ _ASKS_FOR_COLUMNS = re.compile(r'(.*To confirm it,) give columns: (\[".*"\])', r
 
 def files_to_send(paths: Iterable[Path], read: Callable[[Path], str]) -> list[dict[str, str]]:
     """Those that an import of these paths would read."""
-    from kernelgraph.formats.reading import files_of, is_stray
+    from kernelgraph.formats.reading import files_of, is_stray, strays_warning
 
     found = [each for path in paths for each in files_of(path)]
     kept = (file for file, in_folder in found if not (in_folder and is_stray(file)))
     # If all are strays, the service says what it expected.
     files = dict.fromkeys(kept) or dict.fromkeys(file for file, _ in found)
-    if skipped := [str(file) for file, _ in found if file not in files]:
-        print_warning(f"Files skipped for holding no trace or other known document: {', '.join(skipped)}.")
+    if skipped := [file for file, _ in found if file not in files]:
+        print_warning(strays_warning(skipped))
     # Curators read the names, so a file's folders are sent only where they tell two files apart.
     names = Counter(file.name for file in files)
     return [

@@ -11,10 +11,15 @@ MAX_COMMIT_LENGTH = 100
 _HASH = re.compile(r"[0-9a-f]{7,64}", re.IGNORECASE)
 
 
+def version_of(name: str) -> str:
+    """As `projectRevision.version` holds a commit or, for a harness's kernel without one, its name."""
+    return name[:MAX_COMMIT_LENGTH]
+
+
 def revision_at(commit: str) -> dict[str, str]:
     """The fields of `projectRevision` that record it. The format's `commit` takes only a full hash."""
     whole = {"commit": commit.lower()} if re.fullmatch(COMMIT, commit.lower()) else {}
-    return {"version": commit[:MAX_COMMIT_LENGTH], **whole}
+    return {"version": version_of(commit), **whole}
 
 
 def commit_of(implementation: Mapping[str, Any]) -> str | None:
@@ -23,7 +28,7 @@ def commit_of(implementation: Mapping[str, Any]) -> str | None:
     name: str | None = revision.get("commit")
     if name is None and "treeDigest" in revision:
         version = revision.get("version")
-        name = None if version == title_of(implementation["metadata"])[:MAX_COMMIT_LENGTH] else version
+        name = None if version == version_of(title_of(implementation["metadata"])) else version
     return normal_commit(name) if name else None
 
 

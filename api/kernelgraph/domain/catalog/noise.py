@@ -17,6 +17,10 @@ FEWEST_SETS = 5
 Range: TypeAlias = tuple[float, float]
 
 
+def range_of(low: float | None, high: float | None) -> Range | None:
+    return None if low is None or high is None else (low, high)
+
+
 class Result(NamedTuple):
     value: float
     # Its 95% interval.

@@ -1,5 +1,6 @@
 """Labels that say what a run's result file did not show. What a run is called is in `names.py`."""
 
+import json
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -22,6 +23,11 @@ def rounding_label(share: float) -> dict[str, str]:
 def labelled_rounding(metadata: Mapping[str, Any]) -> float:
     found = _ROUNDING.fullmatch(metadata.get("labels", {}).get("rounding", ""))
     return min(float(found[1]) / 100, _MOST_ROUNDING) if found else 0.0
+
+
+def stored_rounding(labels: str | None) -> float:
+    """From the JSON of a run's labels, as its display keeps them."""
+    return labelled_rounding({"labels": json.loads(labels or "{}")})
 
 
 def with_labels(manifest: Manifest, labels: Mapping[str, str]) -> Manifest:

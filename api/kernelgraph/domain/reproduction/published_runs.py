@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
 
+from kernelgraph.domain.catalog.commits import version_of
 from kernelgraph.domain.catalog.measurements import primary_measurement
 from kernelgraph.domain.catalog.placeholders import placeholder_name
 from kernelgraph.domain.catalog.run_labels import labelled_rounding
@@ -75,8 +76,9 @@ def _named_by_file(protocol: Spec, implementation: Spec | None) -> bool:
         return True
     # A result file's kernel has the digest of a tree that holds only its name, and no language.
     spec, title = implementation["spec"], implementation["metadata"].get("title", "")
-    bare = spec["projectRevision"].get("version") == title[:100] or spec["callable"]["language"] == "unknown"
-    return "treeDigest" in spec["projectRevision"] and bare
+    revision = spec["projectRevision"]
+    bare = revision.get("version") == version_of(title) or spec["callable"]["language"] == "unknown"
+    return "treeDigest" in revision and bare
 
 
 def gpu_of(environment: Spec) -> str:

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from kernelgraph.domain.canonical import digest_of_bytes
+from kernelgraph.domain.catalog.commits import version_of
 from kernelgraph.domain.errors import InputError
 from kernelgraph.domain.manifests import Kind, Manifest
 from kernelgraph.domain.reproduction.identifiers import identifier
@@ -55,7 +56,7 @@ def implementation_of(solution: Solution, operation: Manifest) -> Manifest:
     products = [vocabulary.gpu_product(name) for name in solution.spec.target_hardware or ()]
     spec = present(
         projectRevision={
-            "version": solution.name[:100],
+            "version": version_of(solution.name),
             "treeDigest": digest_of_bytes(source_tree(solution)),
         },
         operation={"specDigest": operation.digest},

@@ -13,6 +13,7 @@ from kernelgraph.domain.catalog.measurements import (
     primary_measurement,
     unit_of,
 )
+from kernelgraph.domain.catalog.noise import range_of
 from kernelgraph.domain.evidence import levels, records
 from kernelgraph.domain.evidence.implausible_values import landmarks
 from kernelgraph.domain.evidence.levels import Evidence, EvidenceLevel, RerunFact, counts_as_stored
@@ -192,14 +193,13 @@ def _assess(run: RunFactsRow, group: GroupFactsRow, reruns: Iterable[RerunFact])
 
 def _contender(run: ContenderRow, level: int) -> Contender:
     assert run["value"] is not None, "an eligible run has a value"
-    low, high = run["interval_low"], run["interval_high"]
     return Contender(
         run["id"],
         run["digest"],
         run["value"],
         run["observed_at"],
         level,
-        None if low is None or high is None else (low, high),
+        range_of(run["interval_low"], run["interval_high"]),
         run["source_native"],
         run["project_digest"],
     )

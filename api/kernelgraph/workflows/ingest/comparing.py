@@ -1,6 +1,5 @@
 """Compares result files with their kernels' earlier revisions. Anyone may ask, and nothing is stored."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,7 +16,8 @@ from kernelgraph.domain.catalog.measurements import (
     primary_measurement,
 )
 from kernelgraph.domain.catalog.names import workload_label
-from kernelgraph.domain.catalog.run_labels import labelled_rounding
+from kernelgraph.domain.catalog.noise import range_of
+from kernelgraph.domain.catalog.run_labels import labelled_rounding, stored_rounding
 from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.manifests import Manifest
 from kernelgraph.domain.reproduction.matching import most_telling
@@ -102,8 +102,9 @@ async def compare_results(services: Services, caller: Actor | Visitor, request: 
                 session, rig, gpu, kernels, against, options.stated, partial=request.partial
             )
         protocols = await _add_stored_manifests(session, files, list(baselines.values()))
-        tolerances = await tolerances_of(session, protocols)
-        if request.tolerance is not None:
+        if request.tolerance is None:
+            tolerances = await tolerances_of(session, protocols)
+        else:
             tolerances = dict.fromkeys(protocols, request.tolerance)
         projects = {case.kernel.project for cases in files.runs.values() for case in cases}
         stored = {row["digest"] for row in await lookups.stored_projects(session, projects, ())}
@@ -228,7 +229,5 @@ class _Judging:
 
 
 def _repeats(row: CaseRow) -> Repeats:
-    ends = zip(row["lows"], row["highs"], strict=True)
-    intervals = [None if low is None or high is None else (low, high) for low, high in ends]
-    rounding = labelled_rounding({"labels": json.loads(row["labels"] or "{}")})
-    return Repeats(row["metric_key"], row["values"], intervals, rounding)
+    intervals = [range_of(*ends) for ends in zip(row["lows"], row["highs"], strict=True)]
+    return Repeats(row["metric_key"], row["values"], intervals, stored_rounding(row["labels"]))

@@ -10,7 +10,7 @@ from kernelgraph.domain.catalog.measurements import Measurement, primary_measure
 from kernelgraph.domain.manifests import Manifest
 from kernelgraph.formats.entries import Entry, OperationEntry, Subject, WarningEntry
 from kernelgraph.formats.harnesses.roles import TableReading
-from kernelgraph.formats.reading import Reading, chunks_of, files_of
+from kernelgraph.formats.reading import Reading, chunks_of, files_of, strays_warning
 from kernelgraph.formats.traces.collection import TraceOptions
 from kernelgraph.formats.traces.taken_digests import TakenDigests
 from kernelgraph.workflows import audit
@@ -81,10 +81,7 @@ def _entries(
     if files and len(reading.stray) == len(files):
         raise reading.stray[0]
     if reading.stray:
-        names = ", ".join(str(error.file) for error in reading.stray)
-        yield WarningEntry(
-            f"Files skipped for holding no trace or other known document: {names}.", Subject.LEFT_OUT
-        )
+        yield WarningEntry(strays_warning(error.file for error in reading.stray), Subject.LEFT_OUT)
 
 
 async def import_entries(

@@ -164,8 +164,3 @@ async def newest_runs(
         run_ids,
         list(ignored),
     )
-
-
-async def environments(session: Session, digests: Sequence[str]) -> dict[str, str]:
-    rows = await session.fetch("select digest, manifest from environments where digest = any($1)", digests)
-    return {row["digest"]: row["manifest"] for row in rows}

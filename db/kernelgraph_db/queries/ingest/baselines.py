@@ -56,7 +56,6 @@ class CaseRow(TypedDict):
     run: str | None
     labels: str | None
     environment_digest: str | None
-    observed_at: datetime | None
 
 
 _USABLE = "r.status = 'passed' and not r.corrected and r.value > 0"
@@ -134,7 +133,7 @@ async def cases(
         f"""
         select asked.*, c.workload_digest, c.protocol_digest, c.metric_key, c.gpu,
             coalesce(c.values, '{{}}') as values, coalesce(c.lows, '{{}}') as lows,
-            coalesce(c.highs, '{{}}') as highs, d.digest as run, d.labels, c.environment_digest, d.observed_at
+            coalesce(c.highs, '{{}}') as highs, d.digest as run, d.labels, c.environment_digest
         from unnest($3::text[], $4::text[], $5::text[], $6::text[])
             as asked (project, operation_digest, kernel, commit)
         cross join lateral (

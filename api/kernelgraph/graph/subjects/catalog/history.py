@@ -9,8 +9,9 @@ import orjson
 import strawberry
 
 from kernelgraph.domain.catalog.differences import differences
+from kernelgraph.domain.catalog.noise import range_of
 from kernelgraph.domain.catalog.related_groups import kept_apart_by
-from kernelgraph.domain.catalog.run_labels import labelled_rounding
+from kernelgraph.domain.catalog.run_labels import stored_rounding
 from kernelgraph.domain.catalog.statuses import RunStatus
 from kernelgraph.domain.reproduction import history as rules
 from kernelgraph.domain.reproduction.agreement import DEFAULT_TOLERANCE
@@ -34,10 +35,11 @@ from kernelgraph_db.paging import Objects
 from kernelgraph_db.queries.catalog import history as queries
 from kernelgraph_db.queries.catalog import tables
 from kernelgraph_db.queries.catalog.history import RevisionRunRow
+from kernelgraph_db.queries.ingest import lookups
 
 _ALL_RUNS = rows_by("asked", queries.all_runs)
 _NEWEST_RUNS = rows_by("asked", lambda session, ids: queries.newest_runs(session, ids, rules.UNJUDGED))
-_ENVIRONMENTS = by_key(queries.environments)
+_ENVIRONMENTS = by_key(lambda session, digests: lookups.manifests(session, "environments", digests))
 
 _Case: TypeAlias = Annotated[
     dict[str, Any],
@@ -172,7 +174,6 @@ async def revision_notice(
 
 
 def _run(row: RevisionRunRow) -> RevisionRun:
-    low, high = row["interval_low"], row["interval_high"]
     return RevisionRun(
         Revision(row["first_observed_at"], row["first_run_id"], row["commit"]),
         row["observed_at"],
@@ -181,8 +182,8 @@ def _run(row: RevisionRunRow) -> RevisionRun:
         row["status"],
         row["metric_key"],
         row["value"],
-        None if low is None or high is None else (low, high),
-        labelled_rounding({"labels": orjson.loads(row["labels"] or "{}")}),
+        range_of(row["interval_low"], row["interval_high"]),
+        stored_rounding(row["labels"]),
     )
 
 
